@@ -1,0 +1,1 @@
+"""Rules, game state and rulings. Pure: no OpenCV, Flask, threads, clock or files."""

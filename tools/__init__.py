@@ -1,0 +1,1 @@
+"""Benchmarks and training. Not part of the wheel."""

@@ -1,0 +1,1 @@
+"""Frame sources, hands, and what stands on each cell."""
