@@ -1,0 +1,201 @@
+"""The map between a board's cells and a picture's pixels.
+
+Cell coordinates have (0, 0) at the centre of the top-left cell, x to the right, y down, and one unit a cell.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Points = NDArray[np.float64]
+
+FORMAT_VERSION = 1
+USUAL_FIELD_OF_VIEW = math.radians(60)  # across the picture's longer side
+SMALLEST_CELL_PX = 2.0
+
+
+def cell_centres(columns: int, rows: int) -> Points:
+    """Every cell's coordinates, (columns * rows, 2), row by row from the top left."""
+    return np.mgrid[:rows, :columns][::-1].reshape(2, -1).T.astype(np.float64)
+
+
+def project(matrix: Points, points: ArrayLike) -> Points:
+    """Points (N, 2) through a 3×3 homography."""
+    flat = np.ascontiguousarray(points, dtype=np.float64).reshape(-1, 1, 2)
+    if not len(flat):
+        return np.empty((0, 2))
+    return np.asarray(cv2.perspectiveTransform(flat, matrix), dtype=np.float64).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A flat board seen through a lens.
+
+    `homography` holds nine numbers, row by row, and takes cells to the pixels of a perfect lens. `distortion` is k
+    of the division model, perfect = seen / (1 + k r²), with r in half-diagonals from the picture's centre.
+    """
+
+    columns: int
+    rows: int
+    picture_wh: tuple[int, int]
+    homography: tuple[float, ...]
+    distortion: float = 0.0
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: ArrayLike, columns: int, rows: int, picture_wh: tuple[int, int], distortion: float = 0.0
+    ) -> Grid:
+        """A grid from a 3×3 homography of any scale."""
+        numbers = np.asarray(matrix, dtype=np.float64).ravel()
+        size = int(picture_wh[0]), int(picture_wh[1])
+        return cls(columns, rows, size, tuple((numbers / numbers[8]).tolist()), float(distortion))
+
+    @classmethod
+    def from_corners(cls, corners_px: ArrayLike, columns: int, rows: int, picture_wh: tuple[int, int]) -> Grid:
+        """A grid from the centres of the four corner cells, clockwise from the top left."""
+        if columns < 2 or rows < 2:
+            raise ValueError("a grid needs at least two columns and two rows")
+        try:
+            corners = np.asarray(corners_px, dtype=np.float64)
+        except (TypeError, ValueError):
+            corners = np.empty(0)
+        if corners.shape != (4, 2) or not np.isfinite(corners).all():
+            raise ValueError("the corners must be four pairs of finite numbers")
+        sides = np.roll(corners, -1, axis=0) - corners
+        lengths = np.hypot(*sides.T)
+        if (lengths < SMALLEST_CELL_PX * np.array([columns - 1, rows - 1] * 2)).any():
+            raise ValueError("two corners are too close together")
+        following = np.roll(sides, -1, axis=0)
+        sines = (sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]) / (lengths * np.roll(lengths, -1))
+        if (np.abs(sines) < 0.1).any():
+            raise ValueError("three corners lie on one line")
+        if (sines < 0).all():
+            raise ValueError("the corners go anticlockwise; they must go clockwise from the top left")
+        if (sines < 0).any():
+            raise ValueError("the corners are crossed; they must go clockwise from the top left")
+        matrix = cv2.getPerspectiveTransform(
+            _corner_cells(columns, rows).astype(np.float32), corners.astype(np.float32)
+        )
+        return cls.from_matrix(matrix, columns, rows, picture_wh)
+
+    @cached_property
+    def matrix(self) -> Points:
+        """The homography as a 3×3 array."""
+        matrix = np.array(self.homography).reshape(3, 3)
+        matrix.flags.writeable = False
+        return matrix
+
+    def to_picture(self, points_cells: ArrayLike, height: float = 0.0) -> Points:
+        """Pixels (N, 2) of points (N, 2) that lie `height` cells above the board's surface."""
+        matrix = self.matrix
+        if height:
+            matrix = matrix.copy()
+            matrix[:, 2] += height * self._up
+        return self.distort(project(matrix, points_cells))
+
+    def to_cells(self, points_px: ArrayLike) -> Points:
+        """Cell coordinates (N, 2) of the points of the board's surface that are seen at pixels (N, 2)."""
+        return project(np.linalg.inv(self.matrix), self.undistort(points_px))
+
+    def centres_px(self) -> Points:
+        """Every cell's centre, row by row from the top left."""
+        return self.to_picture(cell_centres(self.columns, self.rows))
+
+    def corners_px(self) -> Points:
+        """The centres of the four corner cells, clockwise from the top left."""
+        return self.to_picture(_corner_cells(self.columns, self.rows))
+
+    def distort(self, perfect_px: Points) -> Points:
+        """Where this lens puts the pixels (N, 2) of a perfect one."""
+        if not self.distortion:
+            return perfect_px
+        offsets, radii2 = self._from_centre(perfect_px)
+        stretch = 2 / (1 + np.sqrt(np.maximum(1 - 4 * self.distortion * radii2, 0)))
+        return np.asarray(offsets * stretch[:, None] + self._centre)
+
+    def undistort(self, points_px: ArrayLike) -> Points:
+        """Where a perfect lens would put the pixels (N, 2) of this one."""
+        points = np.asarray(points_px, dtype=np.float64).reshape(-1, 2)
+        if not self.distortion:
+            return points
+        offsets, radii2 = self._from_centre(points)
+        return np.asarray(offsets / (1 + self.distortion * radii2)[:, None] + self._centre)
+
+    def resized(self, picture_wh: tuple[int, int]) -> Grid:
+        """The same grid in the same view at another resolution."""
+        if picture_wh == self.picture_wh:
+            return self
+        x, y = np.divide(picture_wh, self.picture_wh)
+        scale = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+        return Grid.from_matrix(scale @ self.matrix, self.columns, self.rows, picture_wh, self.distortion)
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain values for `json.dumps`."""
+        return {
+            "version": FORMAT_VERSION,
+            "columns": self.columns,
+            "rows": self.rows,
+            "picture_wh": list(self.picture_wh),
+            "homography": list(self.homography),
+            "distortion": self.distortion,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Grid:
+        """The grid that `to_json` gave. Raises ValueError for anything else."""
+        if not isinstance(stored, dict):
+            raise ValueError("the stored grid is not a JSON object")
+        if stored.get("version") != FORMAT_VERSION:
+            raise ValueError(f"the stored grid has format version {stored.get('version')!r}, not {FORMAT_VERSION}")
+        try:
+            width, height = (int(side) for side in stored["picture_wh"])
+            numbers = tuple(float(number) for number in stored["homography"])
+            grid = cls(
+                int(stored["columns"]), int(stored["rows"]), (width, height), numbers, float(stored["distortion"])
+            )
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise ValueError(f"the stored grid is damaged: {error!r}") from error
+        sound = len(numbers) == 9 and np.isfinite([*numbers, grid.distortion]).all() and abs(grid.distortion) < 1
+        if not sound or min(width, height, grid.columns, grid.rows) < 2 or np.linalg.det(grid.matrix) <= 0:
+            raise ValueError("the stored grid is damaged: its numbers describe no board")
+        return grid
+
+    @cached_property
+    def _centre(self) -> Points:
+        return (np.array(self.picture_wh, dtype=np.float64) - 1) / 2
+
+    def _from_centre(self, points_px: Points) -> tuple[Points, Points]:
+        offsets = points_px - self._centre
+        return offsets, (offsets[:, 0] ** 2 + offsets[:, 1] ** 2) * (4 / math.hypot(*self.picture_wh) ** 2)
+
+    @cached_property
+    def _up(self) -> Points:
+        """The projection's column for one cell of height.
+
+        A tilted board shows the focal length, because its cells are square. A level one does not, so the usual
+        field of view is weighed in.
+        """
+        centred = self.matrix[:, :2] - np.outer([*self._centre, 0], self.matrix[2, :2])
+        usual = max(self.picture_wh) / 2 / math.tan(USUAL_FIELD_OF_VIEW / 2)
+        log_ratios = np.linspace(-0.8, 0.8, 81)
+        focals = usual * np.exp(log_ratios)
+        axes = centred / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
+        across, down = axes[:, :, 0], axes[:, :, 1]
+        lengths = np.linalg.norm(axes, axis=1)
+        skew = (across * down).sum(axis=1) / lengths.prod(axis=1)
+        stretch = np.log(lengths[:, 0] / lengths[:, 1])
+        best = int(np.argmin((skew / 0.01) ** 2 + (stretch / 0.015) ** 2 + (log_ratios / 0.2) ** 2))
+        normal = np.cross(down[best], across[best])
+        x, y, z = normal / np.linalg.norm(normal) * math.sqrt(lengths[best].prod())
+        return np.array([focals[best] * x + self._centre[0] * z, focals[best] * y + self._centre[1] * z, z])
+
+
+def _corner_cells(columns: int, rows: int) -> Points:
+    return np.array([[0, 0], [columns - 1, 0], [columns - 1, rows - 1], [0, rows - 1]], dtype=np.float64)
