@@ -96,8 +96,9 @@ class Grid:
         """Pixels (N, 2) of points (N, 2) that lie `height` cells above the board's surface."""
         matrix = self.matrix
         if height:
-            matrix = matrix.copy()
-            matrix[:, 2] += height * self._up
+            lift = np.zeros((3, 3))
+            lift[:, 2] = height * self._up
+            matrix = matrix + lift
         return self.distort(project(matrix, points_cells))
 
     def to_cells(self, points_px: ArrayLike) -> Points:
