@@ -1,0 +1,93 @@
+"""What a file's own bytes say, before a decoder sees it: is it there, is it a video, is it whole?"""
+
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from vision.sources.base import Problem, SourceError
+
+_MP4 = re.compile(rb".{4}(ftyp(?!hei[cx]|mif1|avif)|moov|mdat|wide|free|skip)", re.DOTALL)
+_AVI = re.compile(rb"RIFF.{4}AVI ", re.DOTALL)
+_MATROSKA = b"\x1a\x45\xdf\xa3"
+# MPEG transport and program streams, bare H.264 and HEVC, Flash, Windows Media, Ogg, GIF and raw YUV.
+_STREAM = re.compile(
+    rb"G.{187}G.{187}G|.{4}G.{191}G.{191}G|\x00{2,3}\x01|FLV\x01|\x30\x26\xb2\x75|OggS|GIF8[79]a|YUV4MPEG2", re.DOTALL
+)
+_MOST_BOXES = 100_000
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """An ordinary file with something in it."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise SourceError(Problem.UNREADABLE, str(path))
+        if status.st_size == 0:
+            raise SourceError(Problem.EMPTY, str(path))
+        with path.open("rb") as file:
+            yield file
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise SourceError(Problem.MISSING, str(path)) from error
+    except (OSError, ValueError) as error:
+        raise SourceError(Problem.UNREADABLE, str(path)) from error
+
+
+def video_is_cut_off(path: Path) -> bool:
+    """Whether a video is shorter than it says. Raises `SourceError` for anything but a video.
+
+    Only known containers pass: FFmpeg would also draw a text file, or follow a playlist to other files and hosts.
+    """
+    with opened(path) as file:
+        head = file.read(512)
+        size = file.seek(0, 2)
+        if _MP4.match(head):
+            return _mp4_is_cut_off(file, size)
+    if _AVI.match(head):
+        return int.from_bytes(head[4:8], "little") + 8 > size
+    if head.startswith(_MATROSKA):
+        return _matroska_is_cut_off(head, size)
+    is_motion_jpeg = head.startswith(b"\xff\xd8") and path.suffix.lower() in (".mjpeg", ".mjpg")
+    if _STREAM.match(head) or is_motion_jpeg:
+        return False
+    raise SourceError(Problem.NOT_VIDEO, str(path))
+
+
+def _mp4_is_cut_off(file: BinaryIO, size: int) -> bool:
+    seen = set()
+    start = 0
+    for _ in range(_MOST_BOXES):
+        file.seek(start)
+        header = file.read(16)
+        length, kind = int.from_bytes(header[:4]), header[4:8]
+        if length == 1:
+            length = int.from_bytes(header[8:])
+        seen.add(kind)
+        if start + length > size:
+            # Some phones append notes of their own, which are no boxes.
+            if kind in (b"moov", b"mdat", b"moof"):
+                return True
+            break
+        if length < 8:
+            break
+        start += length
+    return not {b"moov", b"mdat"} <= seen
+
+
+def _matroska_is_cut_off(head: bytes, size: int) -> bool:
+    """The file is a header and a segment. Each is a four-byte name, a length of variable width, and the contents."""
+    end = 0
+    for _ in range(2):
+        field = head[end + 4 : end + 12]
+        if not field:
+            return size <= len(head)
+        width = 9 - field[0].bit_length()
+        unknown = (1 << 7 * width) - 1
+        length = int.from_bytes(field[:width]) & unknown
+        if length == unknown:  # written as a stream, as browsers do
+            return False
+        end += 4 + width + length
+    return end > size

@@ -1,0 +1,25 @@
+"""Choosing the source for a path."""
+
+from pathlib import Path
+
+from vision.sources.base import Problem, Source, SourceError
+from vision.sources.pictures import PICTURE_SUFFIXES, Pictures
+from vision.sources.video import VideoFile
+
+
+def open_path(path: Path | str) -> Source:
+    """A video, a picture or a folder of pictures. The contents decide, and the name only words the error."""
+    path = Path(path)
+    if path.is_dir():
+        return Pictures(path)
+    try:
+        return VideoFile(path)
+    except SourceError as not_video:
+        if not_video.problem is not Problem.NOT_VIDEO:
+            raise
+        try:
+            return Pictures(path)
+        except SourceError:
+            if path.suffix.lower() in PICTURE_SUFFIXES:
+                raise
+            raise not_video from None

@@ -1,0 +1,91 @@
+"""Frames from a video file, upright and with their true times."""
+
+import os
+from pathlib import Path
+from typing import cast
+
+import cv2
+
+from vision.frames import Frame, Picture
+from vision.sources.base import Problem, Source, SourceError
+from vision.sources.containers import video_is_cut_off
+from vision.sources.limits import MAX_FPS, MAX_SIDE, Pace, fitted_size, resized
+from vision.sources.quiet import silence_opencv
+
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_MOST_PIXELS_FOR_ONE_THREAD = 1280 * 960
+_MOST_THREADS = 4
+_MOST_DAMAGED_FRAMES = 300
+
+
+class VideoFile(Source):
+    def __init__(self, path: Path | str, max_fps: float = MAX_FPS, max_side: int = MAX_SIDE) -> None:
+        path = Path(path)
+        self.cut_off = video_is_cut_off(path)
+        self._video = _open(path)
+        self._turn = _TURNS.get(_clockwise_degrees(self._video))
+        self._pace = Pace(max_fps)
+        self._time: float | None = None
+
+        fps, count = self._video.get(cv2.CAP_PROP_FPS), self._video.get(cv2.CAP_PROP_FRAME_COUNT)
+        # A file with no rate of its own reports its clock's, such as 1000 or 90000.
+        self._step = 1 / fps if 0.1 <= fps < 1000 else 1 / 30
+        self.duration = count / fps if count > 1 and fps > 0 else None
+
+        self._first = self._decode()
+        if self._first is None:
+            self.close()
+            raise SourceError(Problem.CUT_OFF if self.cut_off else Problem.CODEC, str(path))
+        height, width = self._first.picture_bgr.shape[:2]
+        self._size_wh = fitted_size(width, height, max_side)
+        self.scale = max(self._size_wh) / max(width, height)
+
+    def read(self) -> Frame | None:
+        frame, self._first = self._first or self._decode(), None
+        if frame is None:
+            return None
+        picture = resized(frame.picture_bgr, self._size_wh)
+        if self._turn is not None:
+            picture = cast(Picture, cv2.rotate(picture, self._turn))
+        return Frame(picture, frame.time)
+
+    def close(self) -> None:
+        self._video.release()
+
+    def _decode(self) -> Frame | None:
+        # A failed grab is the end, or only a damaged frame with good ones after it.
+        while any(self._video.grab() for _ in range(_MOST_DAMAGED_FRAMES)):
+            time = self._advance_clock()
+            if self._pace.wants(time):
+                found, picture = self._video.retrieve()
+                if found:
+                    return Frame(cast(Picture, picture), time)
+        return None
+
+    def _advance_clock(self) -> float:
+        time = max(0.0, self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000)
+        # Bare streams have no times, and OpenCV 4.6 gives the last frames none.
+        if self._time is not None and time <= self._time:
+            time = self._time + self._step
+        self._time = time
+        return time
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    silence_opencv()
+    # An absolute path cannot be mistaken for one of FFmpeg's protocols.
+    name = str(path.absolute())
+    if not hasattr(cv2, "CAP_PROP_N_THREADS"):
+        return cv2.VideoCapture(name, cv2.CAP_FFMPEG)
+    # Each thread costs CPU and holds frames of its own, and only large pictures need the speed.
+    video = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    if video.get(cv2.CAP_PROP_FRAME_WIDTH) * video.get(cv2.CAP_PROP_FRAME_HEIGHT) > _MOST_PIXELS_FOR_ONE_THREAD:
+        video.open(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, min(_MOST_THREADS, os.cpu_count() or 1)])
+    return video
+
+
+def _clockwise_degrees(video: cv2.VideoCapture) -> int:
+    """How far to turn the pictures. It is left to us, since OpenCV's versions disagree and small ones turn faster."""
+    video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+    degrees = round(video.get(cv2.CAP_PROP_ORIENTATION_META))
+    return (-degrees if cv2.__version__.startswith("4.6.") else degrees) % 360
