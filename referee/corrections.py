@@ -1,0 +1,176 @@
+"""What the page's buttons do to a game."""
+
+from dataclasses import dataclass, replace
+
+from referee.board import Cell, Refused, Seat
+from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
+from referee.game import Game
+from referee.rules import judge_call, on_turn
+from referee.state import FLIPPED, Barrel, State
+
+
+@dataclass(frozen=True)
+class Command:
+    action: Action
+    seat: Seat | None = None
+    """Who peeked, called or is on turn."""
+    cell: Cell | None = None
+    """Where they peeked, if they say."""
+    position: str | None = None
+    """The editor's board. `o` keeps the owner that the referee has for that barrel."""
+    seats: tuple[Seat, ...] | None = None
+    """Who plays, when the editor starts a game."""
+
+
+def correct(game: Game | None, command: Command, time: float, rules: frozenset[str] = frozenset()) -> Game:
+    """The game after a command. With no game running, the editor starts one under `rules`."""
+    if command.action == Action.EDIT and (game is None or game.over):
+        if command.position is None or command.seats is None:
+            raise Refused("no_position")
+        start = State.from_position(command.position, command.seats, command.seat, rules).narrowed()
+        return Game(start).then(Correction(Action.EDIT, time=time))
+    if game is None:
+        raise Refused("no_game")
+    # A finished game has shown its owners, so there is no way back into it.
+    if game.over:
+        raise Refused("game_over")
+    mark = Correction(command.action, time=time)
+    match command.action:
+        case Action.PEEK:
+            return _peek(game, command, time).then(mark)
+        case Action.CALL:
+            game = _settled(game, Outcome.WITHDRAWN, (FoulCode.TURNED_UP, FoulCode.BARREL_MISSING))
+            return game.then(mark, replace(judge_call(game.state, _player(game.state, command.seat)), time=time))
+        case Action.UNDO:
+            return _undo(game).then(mark)
+        case Action.LEGAL:
+            return _allow(game, time)
+        case Action.PLAY_ON:
+            if game.warning is None:
+                raise Refused("no_warning")
+            return _settled(game, Outcome.STANDS).then(mark)
+        case Action.TURN:
+            return _give_turn(game, _player(game.state, command.seat), time)
+        case Action.EDIT:
+            return _edit(_settled(game, Outcome.WITHDRAWN), command, time)
+        case Action.NEW_GAME:
+            return game.then(mark)
+    raise Refused("bad_action", command.action)
+
+
+def takes_turn(event: Event) -> bool:
+    return isinstance(event, Move | Peek) or (isinstance(event, Foul) and event.outcome == Outcome.STANDS)
+
+
+def _player(state: State, seat: Seat | None) -> Seat:
+    if seat is None or seat not in state.seats:
+        raise Refused("not_seated", seat or "")
+    if seat in state.out:
+        raise Refused("is_out", seat)
+    return seat
+
+
+def _settled(game: Game, outcome: Outcome, codes: tuple[FoulCode, ...] = tuple(FoulCode)) -> Game:
+    events = (
+        replace(e, outcome=outcome) if isinstance(e, Foul) and e.outcome == Outcome.OPEN and e.code in codes else e
+        for e in game.events
+    )
+    return Game(game.start, tuple(events))
+
+
+def _peek(game: Game, command: Command, time: float) -> Game:
+    state = game.state
+    if FLIPPED not in state.faces or (command.cell and state.faces[state.board.index(command.cell)] != FLIPPED):
+        raise Refused("not_flipped", command.cell or "")
+    seat = _player(state, command.seat or state.turn)
+    last = next((event for event in reversed(game.events) if takes_turn(event)), None)
+    if seat not in on_turn(state) and isinstance(last, Peek) and last.seat == seat:
+        return game  # The camera saw it first.
+    if seat not in on_turn(state):
+        raise Refused("not_on_turn", seat)
+    warning = game.warning
+    game = _settled(game, Outcome.WITHDRAWN, (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL))
+    game = game.then(Peek(seat, command.cell, time))
+    # An unseen peek makes the next move look out of turn. That move is on the board, and now counts.
+    if warning and not game.warning and warning.start != warning.end and game.state.turn:
+        game = game.then(_as_move(game.state, warning, game.state.turn, time))
+    return game
+
+
+def _undo(game: Game) -> Game:
+    if game.warning:
+        return _settled(game, Outcome.WITHDRAWN)
+    for at in reversed(range(len(game.events))):
+        event = game.events[at]
+        edits = isinstance(event, Correction) and bool(event.changes or event.turn)
+        if takes_turn(event) or isinstance(event, Call) or edits:
+            kept = (replace(event, outcome=Outcome.WITHDRAWN),) if isinstance(event, Foul) else ()
+            undone = Game(game.start, game.events[:at] + kept + game.events[at + 1 :])
+            if isinstance(event, Correction) and event.action == Action.DOUBT:
+                return _undo(undone)  # The doubt was about the turn before it.
+            return undone
+    raise Refused("nothing_to_undo")
+
+
+def _as_move(state: State, foul: Foul, seat: Seat, time: float) -> Move:
+    barrel = state[foul.start]
+    assert barrel is not None
+    assert foul.leaves is not None
+    mover = seat if barrel.flipped else barrel.owner or seat
+    return Move(mover, foul.start, foul.end, foul.leaves.flipped and not barrel.flipped, time)
+
+
+def _allow(game: Game, time: float) -> Game:
+    foul = game.warning
+    if foul is None:
+        raise Refused("no_warning")
+    game = _settled(game, Outcome.WITHDRAWN)
+    if foul.start == foul.end:
+        return game.then(Correction(Action.LEGAL, ((foul.end, foul.leaves),), time=time))
+    move = _as_move(game.state, foul, foul.seat or on_turn(game.state)[0], time)
+    return game.then(move, Correction(Action.LEGAL, time=time))
+
+
+def _give_turn(game: Game, seat: Seat, time: float) -> Game:
+    foul = game.warning
+    game = _settled(game, Outcome.WITHDRAWN, (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL))
+    game = game.then(Correction(Action.TURN, turn=seat, time=time))
+    # "It is my turn" in answer to a warning means that the move just made was in turn.
+    if foul and not game.warning and foul.start != foul.end:
+        move = _as_move(game.state, foul, seat, time)
+        return game.then(move) if move.seat == seat else game.then(replace(foul, time=time))
+    return game
+
+
+def _edit(game: Game, command: Command, time: float) -> Game:
+    state = game.state
+    if command.position is None:
+        raise Refused("no_position")
+    drawn = State.from_position(command.position, state.seats, command.seat)
+    if drawn.board != state.board:
+        raise Refused("bad_rows", str(drawn.board.size))
+    turn = _player(state, command.seat) if command.seat else None
+    edited = carry_owners(state, drawn)
+    return game.then(Correction(Action.EDIT, state.changes_to(edited), turn if turn != state.turn else None, time))
+
+
+def carry_owners(state: State, drawn: State) -> State:
+    """`drawn`, where a barrel whose owner is not told keeps it if it stayed, or may be any of those that left."""
+    stayed = {
+        index: old
+        for index, (old, new) in enumerate(zip(state.barrels, drawn.barrels, strict=True))
+        if old and new and (old == new or (old.flipped and new.owner is None))
+    }
+    left = [barrel for index, barrel in enumerate(state.barrels) if barrel and index not in stayed]
+    arrived = [barrel for index, barrel in enumerate(drawn.barrels) if barrel and index not in stayed]
+    for barrel in arrived:
+        same = next((old for old in left if old.owner and old.owner == barrel.owner), None)
+        if same:
+            left.remove(same)
+    untold = sum(barrel.owner is None for barrel in arrived)
+    owners = frozenset(seat for old in left for seat in old.owners) if untold <= len(left) else frozenset(state.playing)
+    barrels = (
+        stayed.get(index) or (Barrel(owners, flipped=True) if barrel and barrel.owner is None else barrel)
+        for index, barrel in enumerate(drawn.barrels)
+    )
+    return replace(state, barrels=tuple(barrels)).narrowed()

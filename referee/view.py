@@ -1,0 +1,127 @@
+"""What anyone may know of a game. Live routes show nothing else."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.board import Cell, Seat, barrels_each
+from referee.corrections import takes_turn
+from referee.events import Foul, FoulCode, Move, Peek
+from referee.game import Game
+from referee.record import Json
+from referee.rules import flipped_by, legal_moves, on_turn
+
+
+class Status(StrEnum):
+    NO_BOARD = "no_board"
+    WAITING = "waiting"
+    """For the barrels to be set up."""
+    PLAYING = "playing"
+    UNSURE = "unsure"
+    OVER = "over"
+
+
+class NoticeCode(StrEnum):
+    MISSING = "missing"
+    """The set-up lacks barrels on these cells."""
+    EXTRA = "extra"
+    """The set-up has barrels on these cells that should not be there, or show the wrong end."""
+    MID_GAME = "mid_game"
+    """The board holds a game that the referee did not see begin."""
+    UNSURE = "unsure"
+    """No turn explains these cells."""
+    RESTORE = "restore"
+    """After "Undo", these cells are still to be put back."""
+    FLIP_DUE = "flip_due"
+    """The barrel on this cell has arrived and is still face up."""
+    TAKEN_BACK = "taken_back"
+    REVISED = "revised"
+    """Later evidence changed an earlier ruling."""
+    CALLING = "calling"
+    """This seat looks under several barrels, or has begun to show or remove them: is it a call?"""
+    SHOW_SYMBOLS = "show_symbols"
+    """This seat called while an owner is in doubt: only the symbols can decide."""
+    TAKE_OFF = "take_off"
+    """This seat is out, and its barrels are still on these cells."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the players that is no accusation."""
+
+    code: NoticeCode
+    cells: tuple[Cell, ...] = ()
+    seat: Seat | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How things stand at the table. It holds the owners: `public_view` is what may be shown."""
+
+    status: Status
+    game: Game | None = None
+    number: int = 0
+    """Goes up whenever `game` is another game."""
+    notice: Notice | None = None
+    seen: str | None = None
+    """The position that the camera sees, without owners, while waiting or unsure."""
+
+
+def public_view(standing: Standing, learning: bool = False) -> Json:
+    """The same for any two running games that differ only in hidden owners, unless `learning` shows them."""
+    notice = standing.notice
+    view: Json = {
+        "status": standing.status.value,
+        "notice": notice and {"code": notice.code.value, "cells": list(notice.cells), "seat": notice.seat},
+        "seen": standing.seen,
+    }
+    game = standing.game
+    if game is None:
+        return view | {"seats": [], "turn": None, "position": None, "warning": None, "winner": None}
+    state = game.state
+    acting = () if game.over else on_turn(state)
+    view |= {
+        "size": state.board.size,
+        "seats": list(state.seats),
+        "rules": sorted(state.rules),
+        "homes": {seat: list(state.board.home(seat, state.seats)) for seat in state.seats},
+        "turn": None if game.over else state.turn,
+        "may_act": list(acting),
+        "turns": sum(map(takes_turn, game.events)),
+        "position": state.position(owners=learning or game.over),
+        "barrels_each": barrels_each(state.seats),
+        "flipped": {seat: flipped_by(state, seat) for seat in state.seats},
+        "last": _last_turn(game),
+        "warning": _warning(game.warning) if game.warning and not game.over else None,
+        "out": [seat for seat in state.seats if seat in state.out],
+        "winner": state.winner,
+        "abandoned": game.abandoned,
+    }
+    if learning:
+        view["legal"] = [[move.start, move.end] for seat in acting for move in legal_moves(state, seat)]
+    return view
+
+
+def _last_turn(game: Game) -> Json | None:
+    match next(filter(takes_turn, reversed(game.events)), None):
+        case Move(seat, start, end, flip):
+            return {"kind": "move", "seat": seat, "from": start, "to": end, "flip": flip}
+        case Peek(seat, cell):
+            return {"kind": "peek", "seat": seat, "cell": cell}
+        case Foul(code, offender, start, end):
+            return {"kind": "foul", "seat": offender, "from": start, "to": end, "code": code.value}
+    return None
+
+
+def cure(foul: Foul) -> str:
+    """How to put a foul right, at its `end` cell."""
+    if foul.code == FoulCode.MISSED_FLIP or (foul.code == FoulCode.TURNED_UP and foul.start == foul.end):
+        return "flip"
+    if foul.code == FoulCode.EARLY_FLIP:
+        return "turn_up"
+    if foul.start != foul.end:
+        return "move_back"
+    return {FoulCode.BARREL_MISSING: "put_on", FoulCode.BARREL_ADDED: "take_off"}.get(foul.code, "wait")
+
+
+def _warning(foul: Foul) -> Json:
+    return {"code": foul.code.value, "seat": foul.seat, "from": foul.start, "to": foul.end, "cure": cure(foul)}
