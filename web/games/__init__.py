@@ -1,0 +1,1 @@
+"""Stored games: the list, the review, exports, imports and uploads."""
