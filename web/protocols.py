@@ -1,0 +1,163 @@
+"""What the pages need from the program around them. Every method may be called from any request's thread."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from referee.board import Cell, Seat
+from referee.corrections import Command
+from referee.record import Json
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is chosen on the page and remembered. Rules and learning mode never change a game that has events."""
+
+    names: Mapping[Seat, str] = field(default_factory=dict)
+    rules: frozenset[str] = frozenset()
+    learning: bool = False
+    size: int = 6
+    camera: str = "auto"
+
+
+@dataclass(frozen=True)
+class VirtualView:
+    """How the virtual table really stands, whatever the referee makes of it."""
+
+    position: str
+    """Without owners, and as it will be once the hands have done what was asked."""
+    taken_over: bool = False
+    busy: bool = False
+
+
+@dataclass(frozen=True)
+class Published:
+    """All that the live routes read. It is never changed, only replaced."""
+
+    view: Json
+    """`referee.view.public_view(standing, learning)`."""
+    serial: int = 0
+    """Goes up with every new `Published`."""
+    revision: int = 0
+    """Goes up when the record changes or another game begins, and at no other time."""
+    game_number: int = 0
+    """`Standing.number`."""
+    game_id: str | None = None
+    """The id under which this game is stored, if it is."""
+    settings: Settings = field(default_factory=Settings)
+    learning: bool = False
+    """Whether `view` shows the owners. It is fixed from a game's first event on."""
+    source: str = "camera"
+    """`camera`, `file` or `virtual`."""
+    camera_problem: str | None = None
+    """Why no frames come: the value of a source's `Problem`, or `ended` after a file's last frame."""
+    board_problem: str | None = None
+    """Why there is no grid: `no_board`, `larger_grid`, `smaller_grid` or `cut_off`."""
+    hand: bool = False
+    blurred: bool = False
+    resumed: bool = False
+    """The game was read back from its log, and nobody has taken a turn since."""
+    saving: bool = True
+    """False while the log cannot be written."""
+    symbols: Mapping[Seat, bytes] = field(default_factory=dict)
+    """A small square PNG of each seat's symbol."""
+    virtual: VirtualView | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What the camera sees now. Points are in this picture's pixels."""
+
+    jpeg: bytes | None
+    """None while a hand is in view."""
+    picture_wh: tuple[int, int]
+    centres_px: Sequence[Point] = ()
+    """Every cell's centre, row by row from the top left; none without a grid."""
+    by_hand: bool = False
+    """The corners were given by hand."""
+    brightness: float = 0.5
+    """The mean grey, 0 to 1, of the board, or of the whole picture without a grid."""
+    glare: float = 0.0
+    """The share of those pixels that are burnt out."""
+
+
+class Table(Protocol):
+    """The running referee. A method that changes something returns once the change is published.
+
+    It raises `Refused` and changes nothing otherwise: `stale` for an old revision, `busy` if the loop does not answer.
+    """
+
+    @property
+    def published(self) -> Published: ...
+
+    def wait(self, serial: int, timeout: float) -> Published:
+        """The newest, as soon as its serial is not `serial`, or after `timeout` seconds."""
+
+    def correct(self, command: Command, revision: int) -> None: ...
+
+    def change_settings(self, **changes: Any) -> None:
+        """Replace these fields of `Settings`. A new size during a game is refused with `game_running`."""
+
+    def trouble(self) -> str | None:
+        """None while frames are being processed, and otherwise the reason, as a sentence."""
+
+    def preview(self) -> Preview | None:
+        """None while no frames come."""
+
+    def cameras(self) -> Sequence[tuple[str, str]]:
+        """The name and label of each camera that can be chosen."""
+
+    def set_corners(self, corners_px: Sequence[Point] | None) -> None:
+        """The corner cells' centres in the preview's pixels, clockwise from the top left; None finds them again.
+
+        Corners that make no board are refused with `bad_corners`.
+        """
+
+    def report(self) -> str:
+        """Save a bundle of the last moments and return its id, or refuse with `not_saved`."""
+
+
+class JoinCode(Protocol):
+    @property
+    def code(self) -> str:
+        """Made by `web.codes.new_code`, and kept over restarts."""
+
+    def renew(self) -> None: ...
+
+
+class VirtualTable(Protocol):
+    """A visitor's hands. `seat` is the side that the arm comes from. What cannot be done raises `Refused`."""
+
+    def take_over(self) -> None: ...
+
+    def play_demo(self) -> None: ...
+
+    def set_up(self, seats: tuple[Seat, ...]) -> None: ...
+
+    def move(self, seat: Seat, start: Cell, end: Cell) -> None:
+        """Carry a barrel, legally or not, without turning it over."""
+
+    def turn_over(self, seat: Seat, cell: Cell) -> None: ...
+
+    def peek(self, seat: Seat, cell: Cell) -> Seat:
+        """Look under a barrel, and say whose it is."""
+
+    def take_off(self, seat: Seat, cell: Cell) -> None: ...
+
+    def put_on(self, seat: Seat, cell: Cell) -> None:
+        """Put back the barrel that was last taken off."""
+
+
+@dataclass(frozen=True)
+class Services:
+    table: Table
+    join: JoinCode
+    virtual: VirtualTable | None = None
+    shut_down: Callable[[], bool] | None = None
+    """Powers the computer off and says whether that was allowed. Without it there is no button."""
+    address: str | None = None
+    """Where other devices find the page, such as `http://192.168.1.20:8000`. None if they cannot."""
+    hosts: frozenset[str] = frozenset()
+    """Host names to answer to, besides addresses, the computer's own name and home-network names."""
