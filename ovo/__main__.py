@@ -1,0 +1,5 @@
+import sys
+
+from ovo.cli import main
+
+sys.exit(main())
