@@ -1,8 +1,22 @@
 """Where frames come from: files and cameras, behind one interface."""
 
 from vision.sources.base import Problem, Source, SourceError
+from vision.sources.camera import CameraInfo
+from vision.sources.cameras import is_camera_name, list_cameras
 from vision.sources.files import open_path
+from vision.sources.live import LiveCamera
 from vision.sources.pictures import Pictures
 from vision.sources.video import VideoFile
 
-__all__ = ["Pictures", "Problem", "Source", "SourceError", "VideoFile", "open_path"]
+__all__ = [
+    "CameraInfo",
+    "LiveCamera",
+    "Pictures",
+    "Problem",
+    "Source",
+    "SourceError",
+    "VideoFile",
+    "is_camera_name",
+    "list_cameras",
+    "open_path",
+]

@@ -23,6 +23,7 @@ class Problem(StrEnum):
     NO_CAMERA = auto()
     NO_DRIVER = auto()
     CAMERA_BUSY = auto()
+    CAMERA_FORBIDDEN = auto()
     CAMERA_LOST = auto()
     CAMERA_STARTING = auto()
 
