@@ -1,0 +1,1 @@
+"""Setting the referee up on a machine. Not part of the wheel."""
