@@ -1,0 +1,109 @@
+"""One visit of a hand to the table, from entering the picture to leaving it."""
+
+import math
+
+from referee.board import Cell
+from simulator.motion import Ease, Leg, Point, arriving, bearing, leaving, smooth, towards
+from simulator.scene import Pose
+from simulator.stage import Arm, Prop, Stage
+
+CLEAR = 1.0
+"""The lift at which a barrel passes over the others."""
+_ARM_HEIGHT = 1.8
+
+
+class Reach:
+    """Each method adds a movement and advances `time`. A barrel in the hand goes with it."""
+
+    def __init__(self, stage: Stage, arm: Arm, start: float | None = None, holding: Prop | None = None) -> None:
+        self.stage, self.arm, self.held = stage, arm, holding
+        self.time = max(stage.now if start is None else start, arm.track.end)
+        self.pose = Pose.PINCH
+        self.place = stage.way_out(arm)
+        self._lift, self._grip = _ARM_HEIGHT, float(holding is not None)
+        self._entered = False
+
+    def go(
+        self,
+        place: Point,
+        seconds: float | None = None,
+        lift: float = 0.0,
+        *,
+        hop: float = 0.0,
+        grip: float | None = None,
+        flip: float | None = None,
+        spin: float | None = None,
+        ease: Ease = smooth,
+        gone: bool = False,
+    ) -> None:
+        if seconds is None:
+            seconds = self.stage.takes(0.45, 0.6) if not self._entered else self._travel(place)
+        ease = ease if self._entered else arriving
+        grip = self._grip if grip is None else grip
+        start, end = self.time, self.time + seconds
+        here, there = (*self.place, self._lift), (*place, lift)
+        self.arm.track.add(Leg(start, end, (*here, self._grip), (*there, grip), ease, hop, gone, self.pose))
+        if self.held:
+            old_flip, old_spin = self.held.track.last[3:]
+            turned = (old_flip if flip is None else flip, old_spin if spin is None else _nearest(spin, old_spin))
+            self.held.track.add(Leg(start, end, (*here, old_flip, old_spin), (*there, *turned), ease, hop, gone))
+        self.time, self.place, self._lift, self._grip, self._entered = end, place, lift, grip, True
+
+    def _travel(self, place: Point) -> float:
+        return self.stage.takes(0.4, 0.55) + 0.07 * math.dist(self.place, place)
+
+    def stay(self, seconds: float, grip: float | None = None) -> None:
+        self.go(self.place, seconds, self._lift, grip=grip)
+
+    def hover(self, over: list[Point]) -> None:
+        for place in over:
+            self.go(place, lift=self.stage.random.uniform(1.0, 1.6))
+            self.stay(self.stage.takes(0.15, 0.5))
+
+    def pick_up(self, cell: Cell) -> Prop:
+        prop = self.stage.standing.pop(cell)
+        self.go(prop.place, hop=0.5 if self._entered and not self._lift else 0)
+        # A hurried hand waits for the one before it to let go.
+        self.stay(max(self.stage.takes(0.1, 0.18), prop.track.end - self.time + 0.1), grip=1)
+        self.held = prop
+        return prop
+
+    def carry(self, cell: Cell, flipped: bool | None = None, seconds: float | None = None) -> None:
+        """Set the barrel down on a cell, without letting go."""
+        assert self.held
+        place, random = self.stage.near(cell), self.stage.random
+        turns = flipped is not None and flipped != self.held.flipped
+        hop = CLEAR * random.uniform(1, 1.3) if math.dist(self.place, place) > 1.7 else random.uniform(0.3, 0.6)
+        if turns:
+            hop, seconds = max(hop, 0.7), (seconds or self._travel(place)) + self.stage.takes(0.2, 0.4)
+        spin = random.uniform(-math.pi, math.pi) if turns else self.held.track.last[4] + random.gauss(0, 0.6)
+        self.go(place, seconds, hop=hop, flip=float(bool(flipped)) if turns else None, spin=spin)
+
+    def let_go(self, cell: Cell) -> None:
+        assert self.held
+        self.stage.standing[cell], self.held = self.held, None
+        self.stay(self.stage.takes(0.08, 0.15), grip=0)
+        self.stage.let_go = max(self.stage.let_go, self.time)
+
+    def look_under(self, cell: Cell, seconds: float, cupped: bool) -> None:
+        """Tilt a flipped barrel so that only this person sees its symbol, and stand it again."""
+        self.pose = Pose.CUPPED if cupped else Pose.PINCH
+        self.pick_up(cell)
+        stage, shoulder = self.stage, self.stage.shoulder(self.arm)
+        nearer, lift = (0.1, 0.25) if cupped else (stage.random.uniform(0.3, 1.2), stage.random.uniform(0.9, 1.6))
+        tilt, facing = stage.random.uniform(0.55, 0.7), bearing(self.place, shoulder)
+        self.go(towards(self.place, shoulder, nearer), 0.3 * seconds, lift, flip=tilt, spin=facing)
+        self.stay(0.4 * seconds)
+        self.go(stage.near(cell), 0.3 * seconds, flip=1, spin=facing + stage.random.gauss(0, 0.6))
+        self.let_go(cell)
+
+    def leave(self, waited_for: bool = True) -> None:
+        """Go out of the picture, with any barrel in the hand."""
+        self.go(self.stage.way_out(self.arm), self.stage.takes(0.35, 0.5), _ARM_HEIGHT, ease=leaving, gone=True)
+        if waited_for:
+            self.stage.now = max(self.stage.now, self.time)
+
+
+def _nearest(angle: float, to: float) -> float:
+    """The same direction as `angle`, reached from `to` the short way round."""
+    return to + math.remainder(angle - to, math.tau)

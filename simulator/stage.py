@@ -1,0 +1,168 @@
+"""Everything that moves on the virtual table, and the scene that it makes at any moment. It knows no rules."""
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+from referee.board import CLOCKWISE, Board, Cell, Seat
+from referee.state import Barrel
+from simulator.motion import Leg, Point, Track, bearing, towards
+from simulator.scene import Hand, Piece, Pose, Scene, Thing
+
+OUTWARDS: dict[Seat, Point] = {"S": (0, 1), "W": (-1, 0), "N": (0, -1), "E": (1, 0)}
+_OUT_OF_SIGHT = 8.0
+"""Cells beyond the outer row at which hands enter and leave."""
+_BLUR_SECONDS = 0.02
+
+
+@dataclass(eq=False)
+class Prop:
+    """One barrel of the set. Its track holds x, y, lift, flip and spin."""
+
+    seat: Seat
+    symbol: int
+    serial: int
+    track: Track
+
+    @property
+    def place(self) -> Point:
+        return self.track.last[0], self.track.last[1]
+
+    @property
+    def flipped(self) -> bool:
+        return self.track.last[3] > 0.5
+
+    @property
+    def barrel(self) -> Barrel:
+        return Barrel.of(self.seat, self.flipped)
+
+
+@dataclass(eq=False)
+class Arm:
+    """Its track holds the fingers' x, y, lift and grip."""
+
+    person: int
+    shoulder: Point
+    """From the middle of the table, which does not turn with the board."""
+    track: Track = field(default_factory=lambda: Track((0, 0, 0, 0), gone=True))
+
+
+class Stage:
+    def __init__(self, board: Board, seed: int = 0, pace: float = 1.0, sloppy: float = 0.06) -> None:
+        """`pace` scales how long people take, and `sloppy` is how far off centre they put barrels, in cells."""
+        self.board = board
+        self.random = Random(f"stage {seed}")
+        self.pace = pace
+        self.sloppy = sloppy
+        self.middle = (board.size - 1) / 2
+        self.now = 0.0
+        """When the last hand will have left. Whatever is added happens after it."""
+        self.let_go = 0.0
+        """When a barrel was last let go."""
+        self.standing: dict[Cell, Prop] = {}
+        self.props: list[Prop] = []
+        self.things: list[tuple[str, Track]] = []
+        self.board_shift, self.camera_shift = Track((0, 0, 0)), Track((0, 0, 0))
+        self.lamp, self.daylight, self.bands, self.defocus = Track((1,)), Track((1,)), Track((0,)), Track((0,))
+        self._symbols: dict[Seat, int] = {}
+        self.deal_symbols()
+        people = self.random.sample(range(len(CLOCKWISE)), len(CLOCKWISE))
+        self._arms = {seat: self._seat(seat, person) for seat, person in zip(CLOCKWISE, people, strict=True)}
+
+    def _seat(self, seat: Seat, person: int) -> tuple[Arm, Arm]:
+        """The arm that a person plays with, and the other."""
+        x, y = OUTWARDS[seat]
+        back, aside = self.middle + self.random.uniform(12, 16), self.random.uniform(-1.5, 1.5)
+        right = self.random.uniform(4, 6.5) * (1 if self.random.random() < 0.75 else -1)
+        first, second = (Arm(person, (x * back + y * s, y * back - x * s)) for s in (aside + right, aside - right))
+        return first, second
+
+    def arm(self, seat: Seat, other: bool = False) -> Arm:
+        return self._arms[seat][other]
+
+    def deal_symbols(self) -> None:
+        self._symbols = dict(zip(CLOCKWISE, self.random.sample(range(4), 4), strict=True))
+
+    def new_prop(self, seat: Seat, cell: Cell | None = None, flipped: bool = False) -> Prop:
+        """A barrel that has stood on `cell` all along, or one that is out of the picture."""
+        symbol = self._symbols[seat]
+        serial = 6 * symbol + sum(prop.symbol == symbol for prop in self.props) % 6
+        place = self.near(cell) if cell else self.way_out(self.arm(seat))
+        spin = self.random.uniform(-math.pi, math.pi)
+        prop = Prop(seat, symbol, serial, Track((*place, 0, float(flipped), spin), gone=cell is None))
+        self.props.append(prop)
+        if cell:
+            self.standing[cell] = prop
+        return prop
+
+    @property
+    def barrels(self) -> tuple[Barrel | None, ...]:
+        """What stands on each cell once everything has been acted out."""
+        return tuple(self.standing[cell].barrel if cell in self.standing else None for cell in self.board.cells)
+
+    @property
+    def end(self) -> float:
+        """When the last thing comes to rest."""
+        arms = (arm.track for pair in self._arms.values() for arm in pair)
+        room = (self.board_shift, self.camera_shift, self.lamp, self.daylight, self.bands, self.defocus)
+        return max(self.now, *(track.end for track in (*arms, *room)))
+
+    def takes(self, least: float, most: float) -> float:
+        return self.pace * self.random.uniform(least, most)
+
+    def think(self, least: float = 0.6, most: float = 2.0) -> None:
+        self.now += self.takes(least, most)
+
+    def near(self, cell: Cell) -> Point:
+        """Where a barrel meant for this cell comes down."""
+        x, y = self.board.xy(cell)
+        miss = min(abs(self.random.gauss(0, self.sloppy)), 2 * self.sloppy)
+        angle = self.random.uniform(0, math.tau)
+        return x + miss * math.cos(angle), y + miss * math.sin(angle)
+
+    def beside(self, seat: Seat, beyond: float, along: float = 0.0) -> Point:
+        """A place `beyond` the centres of a seat's edge row, and `along` it to their right."""
+        x, y = OUTWARDS[seat]
+        out = self.middle + beyond
+        return self.middle + x * out + y * along, self.middle + y * out - x * along
+
+    def shoulder(self, arm: Arm, time: float = math.inf) -> Point:
+        """In the board's own coordinates: people stay in their chairs when it is turned."""
+        push_x, push_y, turn = self.board_shift.at(time)
+        x, y = arm.shoulder[0] - push_x, arm.shoulder[1] - push_y
+        cos, sin = math.cos(turn), math.sin(turn)
+        return self.middle + x * cos + y * sin, self.middle - x * sin + y * cos
+
+    def way_out(self, arm: Arm) -> Point:
+        return towards((self.middle, self.middle), self.shoulder(arm), self.middle + _OUT_OF_SIGHT)
+
+    def scene_at(self, time: float) -> Scene:
+        pieces = []
+        for prop in self.props:
+            if leg := prop.track.leg_at(time):
+                x, y, lift, flip, spin = leg.at(time)
+                pieces.append(Piece(prop.symbol, x, y, lift, flip, spin, prop.serial))
+        arms = (arm for pair in self._arms.values() for arm in pair)
+        hands = (self._hand(arm, leg, time) for arm in arms if (leg := arm.track.leg_at(time)))
+        things = (Thing(kind, *leg.at(time)) for kind, track in self.things if (leg := track.leg_at(time)))
+        push_x, push_y, turn = self.board_shift.at(time)
+        pan, pitch, roll = self.camera_shift.at(time)
+        return Scene(
+            tuple(pieces),
+            tuple(hands),
+            tuple(things),
+            (push_x, push_y, turn),
+            (pan, pitch, roll),
+            self.lamp.at(time)[0] > 0.5,
+            self.daylight.at(time)[0],
+            self.bands.at(time)[0],
+            self.defocus.at(time)[0],
+        )
+
+    def _hand(self, arm: Arm, leg: Leg, time: float) -> Hand:
+        x, y, lift, grip = leg.at(time)
+        next_x, next_y, *_ = leg.at(time + _BLUR_SECONDS)
+        speed = (next_x - x) / _BLUR_SECONDS, (next_y - y) / _BLUR_SECONDS
+        # Only a hand that lies on the table is quite still.
+        sway = 0 if leg.pose == Pose.FLAT else 0.015 * math.sin(5 * time + arm.person)
+        return Hand(arm.person, x, y, bearing((x, y), self.shoulder(arm, time)) + sway, lift, grip, leg.pose, speed)

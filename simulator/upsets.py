@@ -1,0 +1,153 @@
+"""The half of a script that is no part of the game, and that a referee must not rule on."""
+
+import math
+
+from referee.board import Cell, Seat
+from referee.record import Json
+from simulator import gestures
+from simulator.motion import Leg, Track, arriving, bearing, leaving, towards
+from simulator.reach import Reach
+from simulator.scene import Pose
+from simulator.stage import Stage
+
+_RESTS_BEYOND = {"hand": 1.05, "cup": 2.2, "phone": 2.2}
+"""Cells beyond the outer row's centres, so that each lies on the board's edge and hides no cell."""
+
+
+class Upsets:
+    """Those that take `seconds` go on behind whatever the script does next."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self._notes: list[Json] = []
+
+    def _upset(self, what: str, time: float, until: float | None = None) -> None:
+        note = {"time": round(time, 2), "kind": "upset", "what": what}
+        self._notes.append(note if until is None else note | {"until": round(until, 2)})
+
+    def wait(self, seconds: float) -> None:
+        self.stage.now += seconds
+
+    def idle_reach(self, seat: Seat, over: Cell | None = None) -> None:
+        """A hand wanders over the board and leaves, having touched nothing."""
+        stage = self.stage
+        stage.think()
+        reach = gestures.begin(stage, seat)
+        reach.hover([stage.near(over)] if over else gestures.somewhere(stage))
+        reach.leave()
+        self._upset("idle reach", reach.time)
+
+    def straighten(self, cell: Cell, seat: Seat) -> None:
+        stage = self.stage
+        stage.think(0.4, 1.2)
+        reach = gestures.begin(stage, seat)
+        spin = reach.pick_up(cell).track.last[4] + stage.random.gauss(0, 0.4)
+        reach.go(stage.board.xy(cell), stage.takes(0.15, 0.35), spin=spin)
+        reach.let_go(cell)
+        reach.leave()
+        self._upset("barrel straightened", stage.let_go)
+
+    def knock_over(self, cell: Cell, seat: Seat, lies: float | None = None) -> None:
+        """A passing hand tips a barrel on its side, and stands it up as it was after `lies` seconds."""
+        stage = self.stage
+        prop = stage.standing[cell]
+        was, others = prop.track.last, [other.place for other in stage.standing.values() if other is not prop]
+        angles = (stage.random.uniform(0, math.tau) for _ in range(8))
+        places = [(was[0] + 0.45 * math.cos(angle), was[1] + 0.45 * math.sin(angle)) for angle in angles]
+        place = max(places, key=lambda place: min((math.dist(place, other) for other in others), default=0))
+        stage.think(0.4, 1.2)
+        reach = gestures.begin(stage, seat)
+        reach.go(towards(prop.place, place, -0.3), lift=0.4)
+        fell = reach.time
+        prop.track.glide(fell, 0.25, *place, 0, 0.5, bearing(prop.place, place))
+        reach.go(place, 0.2, 0.9)
+        reach.leave()
+        self.wait(stage.takes(0.5, 2) if lies is None else lies)
+        reach = gestures.begin(stage, seat)
+        reach.pick_up(cell)
+        reach.go(stage.near(cell), hop=0.5, flip=was[3])
+        reach.let_go(cell)
+        reach.leave()
+        self._upset("barrel knocked over", fell, stage.let_go)
+
+    def rest(self, what: str, seat: Seat, seconds: float = 10.0, over: Cell | None = None) -> None:
+        """A `hand`, `cup` or `phone` lies on the seat's edge of the board, or hides the cell `over`."""
+        stage = self.stage
+        arm = stage.arm(seat, other=True)
+        along = stage.random.uniform(-stage.middle, stage.middle)
+        place = stage.board.xy(over) if over else stage.beside(seat, _RESTS_BEYOND[what], along)
+        reach = Reach(stage, arm)
+        start, out = reach.time, reach.place
+        reach.pose = Pose.FLAT if what == "hand" else Pose.CUPPED
+        reach.go(place, 0.8, 0 if what == "hand" else 1)
+        if what == "hand":
+            reach.stay(seconds)
+        else:
+            # A phone lies along the edge.
+            spin = bearing(stage.beside(seat, 0), stage.beside(seat, 0, 1)) + stage.random.gauss(0, 0.1)
+            track = Track((*out, spin), gone=True)
+            stage.things.append((what, track))
+            track.add(Leg(start, reach.time, track.last, (*place, spin), arriving))
+            reach.leave(waited_for=False)
+            reach = Reach(stage, arm, start + seconds)
+            reach.pose = Pose.CUPPED
+            reach.go(place, lift=1)
+            track.add(Leg(reach.time, reach.time + 0.7, track.last, (*out, spin), leaving, gone=True))
+        reach.go(out, 0.7, 1, ease=leaving, gone=True)
+        self._upset(f"resting {what}", start, reach.time)
+
+    def bump(self, cells: float | None = None, degrees: float | None = None) -> None:
+        """The board jumps. It tends back to where it began, so that it stays in the picture."""
+        stage, random = self.stage, self.stage.random
+        x, y, turn = stage.board_shift.last
+        angle = math.atan2(-y, -x) + random.uniform(-1, 1) if x or y else random.uniform(0, math.tau)
+        cells = random.uniform(0.15, 0.55) if cells is None else cells
+        turn += math.radians(random.uniform(-5, 5) if degrees is None else degrees)
+        self._jolt("bump", stage.board_shift, x + cells * math.cos(angle), y + cells * math.sin(angle), turn)
+
+    def nudge_camera(self, degrees: float = 1.0) -> None:
+        stage, size = self.stage, math.radians(degrees)
+        angle = stage.random.uniform(0, math.tau)
+        shift = (size * math.cos(angle), size * math.sin(angle), size * stage.random.uniform(-1, 1))
+        self._jolt("camera nudged", stage.camera_shift, *map(sum, zip(stage.camera_shift.last, shift, strict=True)))
+
+    def _jolt(self, what: str, track: Track, *target: float) -> None:
+        self.stage.think(0.4, 1.0)
+        self._upset(what, self.stage.now)
+        track.glide(self.stage.now, self.stage.random.uniform(0.15, 0.35), *target)
+        self.stage.now = track.end + 0.5
+
+    def turn_board(self, degrees: float, seat: Seat) -> None:
+        """Somebody turns the board by its edge, clockwise in the picture."""
+        stage = self.stage
+        stage.think()
+        reach = gestures.begin(stage, seat)
+        reach.go(stage.beside(seat, 0.8, stage.middle * 0.8))
+        x, y, turn = stage.board_shift.last
+        seconds = 0.8 + abs(degrees) / 40
+        self._upset("board turned", reach.time, reach.time + seconds)
+        stage.board_shift.glide(reach.time, seconds, x, y, turn + math.radians(degrees))
+        reach.stay(seconds)
+        reach.leave()
+
+    def switch_lamp(self) -> None:
+        stage = self.stage
+        stage.think(0.4, 1.0)
+        self._upset("light", stage.now)
+        stage.lamp.glide(stage.now, 0, 1 - stage.lamp.last[0])
+        self.wait(0.5)
+
+    def cloud(self, depth: float = 0.3, seconds: float = 12.0) -> None:
+        self._spell("cloud", self.stage.daylight, 1 - depth, seconds, seconds / 3)
+
+    def bands(self, depth: float = 0.3, seconds: float = 8.0) -> None:
+        self._spell("bands", self.stage.bands, depth, seconds, 0.2)
+
+    def defocus(self, cells: float = 0.1, seconds: float = 4.0) -> None:
+        self._spell("defocus", self.stage.defocus, cells, seconds, 0.5)
+
+    def _spell(self, what: str, track: Track, value: float, seconds: float, fade: float) -> None:
+        start, usual = max(self.stage.now, track.end), track.last
+        track.glide(start, fade, value)
+        track.glide(start + seconds - fade, fade, *usual)
+        self._upset(what, start, track.end)
