@@ -26,7 +26,7 @@ def cell_centres(columns: int, rows: int) -> Points:
     return np.mgrid[:rows, :columns][::-1].reshape(2, -1).T.astype(np.float64)
 
 
-def project(matrix: Points, points: ArrayLike) -> Points:
+def project(matrix: NDArray[Any], points: ArrayLike) -> Points:
     """Points (N, 2) through a 3×3 homography."""
     flat = np.ascontiguousarray(points, dtype=np.float64).reshape(-1, 1, 2)
     if not len(flat):
@@ -96,9 +96,8 @@ class Grid:
         """Pixels (N, 2) of points (N, 2) that lie `height` cells above the board's surface."""
         matrix = self.matrix
         if height:
-            lift = np.zeros((3, 3))
-            lift[:, 2] = height * self._up
-            matrix = matrix + lift
+            matrix = matrix.copy()
+            matrix[:, 2] += height * self._up
         return self.distort(project(matrix, points_cells))
 
     def to_cells(self, points_px: ArrayLike) -> Points:
@@ -128,6 +127,51 @@ class Grid:
             return points
         offsets, radii2 = self._from_centre(points)
         return np.asarray(offsets / (1 + self.distortion * radii2)[:, None] + self._centre)
+
+    def renamed(self, new_to_old: ArrayLike, size: tuple[int, int] | None = None) -> Grid:
+        """The same plane under other cell coordinates, given as a 3×3 matrix, and perhaps with another size."""
+        columns, rows = size or (self.columns, self.rows)
+        return Grid.from_matrix(self.matrix @ np.asarray(new_to_old), columns, rows, self.picture_wh, self.distortion)
+
+    def shifted(self, x: float, y: float, size: tuple[int, int] | None = None) -> Grid:
+        """The same plane with the origin at what is now (x, y)."""
+        return self.renamed([[1, 0, x], [0, 1, y], [0, 0, 1]], size)
+
+    def turned(self, quarters: int) -> Grid:
+        """The same cells, named from the corner that lies this many corners clockwise of the first."""
+        grid = self
+        for _ in range(quarters % 4):
+            turn = np.array([[0, -1, grid.columns - 1], [1, 0, 0], [0, 0, 1]])
+            grid = grid.renamed(turn, (grid.rows, grid.columns))
+        return grid
+
+    def turns(self) -> list[Grid]:
+        """Every naming of these cells that has as many columns as this one, which comes first."""
+        return [self, *(self.turned(quarters) for quarters in ((1, 2, 3) if self.columns == self.rows else (2,)))]
+
+    @cached_property
+    def askew(self) -> float:
+        """The angle in degrees, clockwise, by which the board is turned in the picture."""
+        right, down = self.steps_px()
+        return math.degrees(math.atan2(right[1] - down[0], right[0] + down[1]))
+
+    def upright(self) -> Grid:
+        """The same cells, named from the top left as the picture shows it."""
+        return min(self.turns(), key=lambda grid: abs(grid.askew))
+
+    def steps_px(self) -> Points:
+        """One cell to the right and one cell down, as the rows of a 2×2 array of pixels, at the board's middle."""
+        middle = np.array([self.columns - 1, self.rows - 1]) / 2
+        ends = self.to_picture(middle + np.array([[0.5, 0], [0, 0.5], [-0.5, 0], [0, -0.5]]))
+        return ends[:2] - ends[2:]
+
+    def cell_px(self) -> float:
+        """A cell's side in pixels, at the board's middle."""
+        return math.sqrt(abs(np.linalg.det(self.steps_px())))
+
+    def distance_to(self, other: Grid) -> float:
+        """How far apart the two grids put a corner cell, at worst, in cells."""
+        return float(np.hypot(*(self.to_cells(other.corners_px()) - _corner_cells(self.columns, self.rows)).T).max())
 
     def resized(self, picture_wh: tuple[int, int]) -> Grid:
         """The same grid in the same view at another resolution."""

@@ -1,0 +1,102 @@
+"""How strongly each row or column of a lattice seems to belong to the board."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import cv2
+import numpy as np
+
+from calibration.edges import Field, Picture, without_grain
+from calibration.grid import Points
+from calibration.marks import Mark, Shape, ring_field
+from calibration.overhead import CELL, Overhead, tiles
+
+PIECE_RADII = (0.28, 0.35, 0.42)  # cells
+PIECE_HEIGHTS = np.linspace(0, 0.9, 7)
+HALF = CELL // 2
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Evidence for each line of cells along one axis of a view, from about 0 (none) to 1 (a typical cell's)."""
+
+    halves: Picture  # (lines, 2): the marks in each line's first and second half; NaN outside the picture
+    pieces: Picture  # round things standing in the line, which would hide its marks
+    rims: Picture  # (lines, 2): a long straight edge in the line's first and second half, as at the end of a board
+
+
+class Evidence:
+    """Marks, pieces and rims in a view whose cells are centred on the marks."""
+
+    def __init__(self, view: Overhead, mark: Mark, sure_cells: Points) -> None:
+        self._view, self._mark = view, mark
+        self._sure = tuple((sure_cells - (view.block.left, view.block.top)).astype(int).T)
+
+    def profile(self, axis: int, first: int, count: int) -> Profile:
+        """The profile of the columns (axis 0) or rows (axis 1), taken over `count` cells of the other axis."""
+        ruled = self._mark.shape is Shape.SQUARE
+        scores, seen = (part[first : first + count - ruled] for part in self._marks[axis])
+        weight = seen.sum(axis=0)
+        halves = np.where(weight > 0.25 * len(seen), scores.sum(axis=0) / np.maximum(weight, 1e-6), np.nan)
+        pieces = (self._pieces.T if axis else self._pieces)[first : first + count].mean(axis=0)
+        return Profile(halves, pieces, self._rims(axis, first, count))
+
+    @cached_property
+    def _marks(self) -> list[tuple[Picture, Picture]]:
+        return [self._half_marks(axis) for axis in (0, 1)]
+
+    def _upright(self, axis: int) -> tuple[Field, Picture]:
+        """The field and what is visible of it, mirrored about the diagonal for axis 1, so that rows are columns."""
+        field, visible = self._view.field, self._view.visible
+        return (field.swapaxes(0, 1) * np.array([-1, 1], np.float32), visible.T) if axis else (field, visible)
+
+    def _half_marks(self, axis: int) -> tuple[Picture, Picture]:
+        """For each half of each cell, how much of the mark shows and how much of it could."""
+        field, visible = self._upright(axis)
+        # A frame or rim that runs down the column does not repeat along it, and so must count for nothing.
+        kernel = self._mark.field - self._mark.field.mean(axis=0)
+        if self._mark.shape is Shape.SQUARE:
+            # Lines between cells are scored, not cells: the outermost lines often run on into the frame.
+            field, visible, kernel = field[HALF:-HALF], visible[HALF:-HALF], np.roll(kernel, HALF, axis=0)
+        energy = (kernel**2).sum(axis=2)
+        scores = np.einsum("rcyxk,yxk->rcx", tiles(field), kernel)
+        seen = np.einsum("rcyx,yx->rcx", tiles(visible), energy / energy.sum() * 2)
+        scores, seen = (part.reshape(*part.shape[:2], 2, HALF).sum(axis=3) for part in (scores, seen))
+        lines, across = self._sure[axis], np.minimum(self._sure[1 - axis], len(scores) - 1)
+        typical = max(float(np.median(scores[across, lines])), 0.1)
+        return np.clip(scores / typical, -0.3 * seen, seen), seen
+
+    @cached_property
+    def _pieces(self) -> Picture:
+        """For each cell, whether a circle shows where the top of a piece standing on it would."""
+        view = self._view
+        across, diagonal = cv2.split(without_grain(view.field, CELL + 1))
+        roundness = np.zeros_like(across)
+        for kernel in map(_circle, PIECE_RADII):
+            # Straight edges touch a circle too, but only a round thing has both the upright and the slanting parts.
+            parts = cv2.filter2D(across, -1, kernel[..., 0]), cv2.filter2D(diagonal, -1, kernel[..., 1])
+            roundness = np.maximum(roundness, np.minimum(*parts))
+        roundness = cv2.dilate(roundness, np.ones((7, 7), np.uint8))
+        cells = view.block.cells()
+        tops = np.array([view.grid.to_cells(view.grid.to_picture(cells, height)) for height in PIECE_HEIGHTS])
+        x, y = np.clip(np.nan_to_num(view.to_view(tops)), 0, np.array(roundness.shape[::-1]) - 1).round().astype(int).T
+        best = roundness[y, x].max(axis=1).reshape(view.seen.shape)
+        return np.asarray(np.clip((best - 0.1) / 0.15, 0, 1))
+
+    def _rims(self, axis: int, first: int, count: int) -> Picture:
+        field, _ = self._upright(axis)
+        upright = np.ascontiguousarray(field[first * CELL : (first + count) * CELL, :, 0])
+        pieces = cv2.resize(upright, (upright.shape[1], count * 3), interpolation=cv2.INTER_AREA)
+        unbroken = np.quantile(cv2.dilate(pieces, np.ones((1, 3), np.uint8)), 0.2, axis=0).reshape(-1, CELL)
+        unbroken -= np.maximum(np.median(unbroken[np.unique(self._sure[axis])], axis=0), 0)
+        return np.asarray(np.clip((unbroken.reshape(-1, 2, HALF).max(axis=2) - 0.15) / 0.2, 0, 1))
+
+
+@cache
+def _circle(radius: float) -> Field:
+    """A kernel whose two channels each give the mean strength of the edges round a circle."""
+    y, x = np.mgrid[-HALF - 2 : HALF + 3, -HALF - 2 : HALF + 3] / CELL
+    ring = ring_field(x, y, radius)
+    return np.asarray(ring / (ring**2).sum(axis=(0, 1)) * 0.7, np.float32)

@@ -1,0 +1,113 @@
+"""Growing a seed into a lattice: every cell that looks like the others, and the grid through them."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from calibration.edges import Field, Picture, bordered
+from calibration.fitting import fit_grid
+from calibration.grid import Grid, Points
+from calibration.marks import Mark, likely_marks, unit
+from calibration.overhead import CELL, Block, Overhead, Pyramid, tiles
+from calibration.periods import peak_offsets
+
+FEWEST_CELLS = 7
+ON_LATTICE = 0.07  # cells
+LEAST_LIKENESS = 0.25
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """A grid without bounds, the cells (N, 2) that bear it out, and their mean edge field."""
+
+    grid: Grid
+    cells: Points
+    pattern: Field
+    likeness: float
+
+
+def grow(pyramid: Pyramid, seed: Grid, widest: int) -> Lattice | None:
+    """Follow the pattern at a seed outwards until it ends, or is `widest` cells across."""
+    view = Overhead(pyramid, seed, Block(-2, -2, 5, 5))
+    pattern = unit(tiles(view.field)[1:-1, 1:-1].mean(axis=(0, 1)))
+    lattice = _match(view, pattern, reach=5, tolerances=(0.2, 0.12, 0.08))
+    if lattice is None or not (marks := likely_marks(lattice.pattern)):
+        return None
+    centre = marks[0][1]
+    rolled = np.roll(lattice.pattern, -np.round(centre[::-1] * CELL).astype(int), axis=(0, 1))
+    lattice = replace(lattice, grid=lattice.grid.shifted(*centre), pattern=rolled)
+    stalled = 0
+    for _ in range(widest):
+        block = Block.around(lattice.cells)
+        view = Overhead(pyramid, lattice.grid, block.grown(1 if min(block.columns, block.rows) < 7 else 2))
+        grown = _match(view, lattice.pattern, reach=4, tolerances=(0.12, 0.08, 0.06))
+        if grown is None:
+            return None
+        stalled += len(grown.cells) <= len(lattice.cells) * 1.05
+        lattice = grown
+        if stalled == 2 or max(block.columns, block.rows) >= widest:
+            break
+    return lattice
+
+
+def snap(pyramid: Pyramid, grid: Grid, block: Block, mark: Mark) -> Lattice | None:
+    """Move a grid that is nearly right onto the marks in a block, leaving out the cells that pieces hide."""
+    view = Overhead(pyramid, grid, block.grown(1))
+    return _match(view, mark.field, reach=3, tolerances=(0.08, 0.05, 0.03, 0.03), only=block)
+
+
+def _match(
+    view: Overhead, pattern: Field, reach: int, tolerances: tuple[float, ...], only: Block | None = None
+) -> Lattice | None:
+    """Find the pattern within `reach` pixels of each cell, and fit the grid to what was found."""
+    padded = bordered(view.field, reach + 1)
+    surface = _likeness(padded, pattern)
+    span = 2 * reach + 1
+    near = sliding_window_view(surface[1:-1, 1:-1], (span, span))[::CELL, ::CELL].reshape(-1, span * span)
+    dy, dx = np.divmod(near.argmax(axis=1), span)
+    cells = view.block.cells()
+    likeness = near.max(axis=1) * (view.seen.ravel() > 0.7)
+    likeness *= (np.minimum(dx, dy) > 0) & (np.maximum(dx, dy) < span - 1)
+    if only:
+        likeness *= ((cells >= (only.left, only.top)) & (cells < (only.left + only.columns, only.top + only.rows))).all(
+            1
+        )
+    typical = float(np.sort(likeness)[-max(FEWEST_CELLS, len(cells) // 8) :].mean())
+    good = likeness > max(LEAST_LIKENESS, 0.5 * typical)
+    if good.sum() < FEWEST_CELLS:
+        return None
+    row, column = np.divmod(np.flatnonzero(good), view.block.columns)
+    xs, ys = column * CELL + dx[good] + 1, row * CELL + dy[good] + 1
+    offsets = (np.column_stack([dx, dy])[good] - reach + peak_offsets(surface, xs, ys)) / CELL
+    cells, weights = cells[good], (likeness[good] / typical) ** 4
+    pixels = view.grid.to_picture(cells + offsets)
+    grid, misses = fit_grid(view.grid, cells, pixels, weights, tolerances, lens=len(cells) >= 16)
+    kept = _largest_patch(cells, misses < ON_LATTICE)
+    if kept.sum() < FEWEST_CELLS:
+        return None
+    patches = sliding_window_view(padded, (CELL, CELL, 2))[ys[kept], xs[kept], 0]
+    return Lattice(grid, cells[kept], unit(patches.mean(axis=0)), float(likeness[good][kept].mean()))
+
+
+def _likeness(field: Field, pattern: Field) -> Picture:
+    """The correlation, up to 1, of the pattern with each cell-sized piece of the field, by its top-left pixel."""
+    size = (CELL, CELL)
+    product, energy = np.zeros(field.shape[:2], np.float32), np.zeros(field.shape[:2], np.float32)
+    for channel, kernel in zip(cv2.split(field), cv2.split(pattern), strict=True):
+        if kernel.any():
+            product += cv2.filter2D(channel, -1, kernel, anchor=(0, 0))
+        energy += cv2.blur(channel * channel, size, anchor=(0, 0)) - cv2.blur(channel, size, anchor=(0, 0)) ** 2
+    return np.asarray(product / (CELL * np.sqrt(np.maximum(energy, 0) + 0.005)))[: 1 - CELL, : 1 - CELL]
+
+
+def _largest_patch(cells: Points, chosen: Picture) -> Picture:
+    """Which of the chosen cells belong to the largest group of neighbours."""
+    if not chosen.any():
+        return chosen
+    x, y = (cells - cells.min(axis=0)).astype(int).T
+    plan = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
+    plan[y, x] = chosen
+    groups = cv2.connectedComponents(plan)[1][y, x]
+    return np.asarray(groups == np.bincount(groups[chosen]).argmax())

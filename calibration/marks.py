@@ -1,0 +1,88 @@
+"""What marks a cell out: ruled lines, a ring or a square of its own, and where in the repeating pattern it lies."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.edges import Field, Picture
+from calibration.grid import Points
+from calibration.overhead import CELL
+from calibration.periods import peak_offsets
+
+LEAST_LIKENESS = 0.5
+_STROKE = 1.1 / CELL
+_Y, _X = (np.mgrid[:CELL, :CELL] + 0.5) / CELL - 0.5
+
+
+class Shape(Enum):
+    RING = "ring"  # recesses, holes, engraved rings and dots
+    SQUARE = "square"  # ruled squares, chequers, Go boards and square recesses
+
+
+_RADII = {
+    Shape.RING: np.arange(0.12, 0.49, 0.02).tolist(),
+    Shape.SQUARE: np.arange(0.3, 0.51, 0.02).tolist(),
+}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A cell's outline. The radius is in cells."""
+
+    shape: Shape
+    radius: float
+
+    @property
+    def field(self) -> Field:
+        """The outline's edge field over one cell, with mean 0 and length 1."""
+        return _outline(self.shape, self.radius)
+
+
+def ring_field(x: Picture, y: Picture, radius: float) -> Field:
+    """The edge field of a circle about the origin, at coordinates in cells."""
+    angle = 2 * np.arctan2(y, x)
+    return np.asarray(
+        np.dstack([np.cos(angle), np.sin(angle)]) * _stroke(np.hypot(x, y) - radius)[..., None], np.float32
+    )
+
+
+def unit(field: Field) -> Field:
+    """A one-cell field brought to mean 0 and length 1."""
+    centred = field - field.mean(axis=(0, 1))
+    return np.asarray(centred / (np.linalg.norm(centred) + 1e-9), np.float32)
+
+
+def likely_marks(pattern: Field) -> list[tuple[Mark, Points]]:
+    """The marks that a one-cell pattern may show, likeliest first, each with its centre in cells."""
+    found = sorted((_best_mark(pattern, shape) for shape in Shape), key=lambda best: -best[0])
+    return [(mark, centre) for likeness, mark, centre in found if likeness > max(LEAST_LIKENESS, 0.75 * found[0][0])]
+
+
+def _best_mark(pattern: Field, shape: Shape) -> tuple[float, Mark, Points]:
+    """The mark of this shape that is most like a one-cell pattern: the likeness up to 1, the mark, and its centre."""
+    spectrum = np.fft.rfft2(unit(pattern), axes=(0, 1))
+    likeness = np.fft.irfft2((spectrum * _spectra(shape)).sum(axis=3), axes=(1, 2))
+    size, y, x = np.unravel_index(np.argmax(likeness), likeness.shape)
+    nudge = peak_offsets(np.pad(likeness[size], 1, mode="wrap"), np.array([x + 1]), np.array([y + 1]))[0]
+    centre = ((np.array([x, y]) + nudge) / CELL + 0.5) % 1 - 0.5
+    return float(likeness.max()), Mark(shape, _RADII[shape][size]), centre
+
+
+def _stroke(distance: Picture) -> Picture:
+    return np.asarray(np.exp(-0.5 * (distance / _STROKE) ** 2))
+
+
+@cache
+def _outline(shape: Shape, radius: float) -> Field:
+    if shape is Shape.RING:
+        return unit(ring_field(_X, _Y, radius))
+    upright = (_stroke(np.abs(_X) - radius) + _stroke(1 - np.abs(_X) - radius)) * (np.abs(_Y) < radius)
+    return unit(cv2.merge([upright - upright.T, np.zeros_like(upright)]))
+
+
+@cache
+def _spectra(shape: Shape) -> Picture:
+    return np.conj(np.fft.rfft2(np.array([_outline(shape, radius) for radius in _RADII[shape]]), axes=(1, 2)))

@@ -1,0 +1,156 @@
+"""How the board looks from above, and finding that look again after the board or the camera has moved."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.edges import Field, Picture, agreement, bordered, without_grain
+from calibration.fitting import fit_grid, fit_rigid
+from calibration.grid import Grid, Points, cell_centres
+from calibration.overhead import CELL, Block, Overhead, Pyramid
+from calibration.periods import peak_offsets
+
+REACH = 4  # pixels of the view, within which each cell is looked for
+LEAST_LIKENESS = 0.45
+ON_GRID = 0.05  # cells
+MEMORY_RATE = 0.12
+WIDEST_TURN = 18  # degrees, in one step
+_COARSE = 3  # the wide search is made on views shrunk by this
+_OVERLAP = 4  # pixels by which a cell's patch takes in its neighbours, so as to hold its ruled lines whole
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Where the board is now, and the cells (N, 2) that show it."""
+
+    grid: Grid
+    cells: Points
+
+    def distance_to(self, other: Grid) -> float:
+        """In cells, at worst. Only cells that were seen count: under a hand the grid is a guess."""
+        return float(np.hypot(*(other.to_cells(self.grid.to_picture(self.cells)) - self.cells).T).max())
+
+
+def look_at(pyramid: Pyramid, grid: Grid, margin: int = 1) -> Overhead:
+    return Overhead(pyramid, grid, Block(0, 0, grid.columns, grid.rows).grown(margin))
+
+
+class BoardMemory:
+    """A running mean of the board's edges, in which hands and passing pieces fade and the board itself stays."""
+
+    def __init__(self, view: Overhead) -> None:
+        self.field: Field = view.field.copy()
+        self._last = view.field
+        self._views = 1
+
+    def learn(self, view: Overhead, covered_cells: Picture | None) -> None:
+        self._views += 1
+        rate = np.full((view.block.rows, view.block.columns), max(1 / self._views, MEMORY_RATE), np.float32)
+        if covered_cells is not None:
+            rate *= ~np.pad(covered_cells, 1, mode="edge")
+        self.field += (view.field - self.field) * rate.repeat(CELL, 0).repeat(CELL, 1)[..., None]
+        self._last = view.field
+
+    def align(self, pyramid: Pyramid, view: Overhead) -> Alignment | None:
+        """The board near where `view` was taken, or None if it cannot be told for sure."""
+        near = self._match_cells(view)
+        if near and near.distance_to(view.grid) < ON_GRID and self._lead(view) > -0.03:
+            return near
+        return self._settle(pyramid, near.grid if near else None) or self._settle(
+            pyramid, self._search(pyramid, view.grid)
+        )
+
+    def same_way_round(self, pyramid: Pyramid, found: Grid, before: Grid) -> Grid:
+        """The naming of a grid that leaves the pieces and the grain on the cells where they were."""
+        remembered = _individual(self.field + self._last)
+
+        def likeness(grid: Grid) -> float:
+            now = _individual(look_at(pyramid, grid).field)
+            alike = agreement(now, remembered).sum() / (np.linalg.norm(now) * np.linalg.norm(remembered) + 1e-9)
+            # A set that looks the same either way round has most likely been turned the shorter way.
+            return float(alike + 0.03 * math.cos(math.radians(grid.askew - before.askew)))
+
+        return max(found.turns(), key=likeness)
+
+    def _settle(self, pyramid: Pyramid, guess: Grid | None) -> Alignment | None:
+        for _ in range(3):
+            if guess is None:
+                return None
+            view = look_at(pyramid, guess)
+            found = self._match_cells(view)
+            if found and found.distance_to(guess) < ON_GRID:
+                return found if self._lead(view) > 0.03 else None
+            guess = found.grid if found else None
+        return None
+
+    def _match_cells(self, view: Overhead) -> Alignment | None:
+        grid, field = view.grid, view.field
+        stride = 1 + grid.columns * grid.rows // 200
+        cells = cell_centres(grid.columns, grid.rows)
+        cells = cells[cells.sum(axis=1) % stride == 0]
+        side, span = CELL + 2 * _OVERLAP, 2 * REACH + 1
+        surfaces = np.empty((len(cells), span, span), np.float32)
+        for index, (x, y) in enumerate(((cells + 1) * CELL - _OVERLAP).astype(int)):
+            around = field[y - REACH : y + side + REACH, x - REACH : x + side + REACH]
+            surfaces[index] = cv2.matchTemplate(around, self.field[y : y + side, x : x + side], cv2.TM_CCOEFF_NORMED)
+        likeness = surfaces.max(axis=(1, 2))
+        dy, dx = np.divmod(surfaces.reshape(len(cells), -1).argmax(axis=1), span)
+        good = (likeness > LEAST_LIKENESS) & (np.minimum(dx, dy) > 0) & (np.maximum(dx, dy) < span - 1)
+        fewest = max(4, len(cells) // 4)
+        if good.sum() < fewest:
+            return None
+        nudges = peak_offsets(surfaces.reshape(-1, span), dx[good], np.flatnonzero(good) * span + dy[good])
+        cells, weights = cells[good], (likeness[good] / likeness.max()) ** 4
+        pixels = grid.to_picture(cells + (np.column_stack([dx, dy])[good] - REACH + nudges) / CELL)
+        fitted, misses = fit_rigid(grid, cells, pixels, weights, (0.15, 0.06, 0.03))
+        # Only a camera that has moved changes the perspective, and the freer fit must earn its place.
+        if (typical := np.average(np.minimum(misses, 0.1), weights=weights)) > 0.012:
+            freer, freer_misses = fit_grid(fitted, cells, pixels, weights, (0.1, 0.05, 0.03))
+            if np.average(np.minimum(freer_misses, 0.1), weights=weights) < 0.7 * typical and len(cells) > 12:
+                fitted, misses = freer, freer_misses
+        kept = misses < ON_GRID
+        return Alignment(fitted, cells[kept]) if kept.sum() >= max(fewest, len(cells) / 2) else None
+
+    def _lead(self, view: Overhead) -> float:
+        """By what share the view fits the memory better than it would if it had slipped by a whole cell."""
+        now = bordered(_coarse(view.field), CELL // _COARSE)
+        inset, step = CELL // _COARSE // 4, CELL // _COARSE
+        fits = cv2.matchTemplate(now, _coarse(self.field)[inset:-inset, inset:-inset], cv2.TM_CCORR)
+        fits = fits[inset::step, inset::step].ravel()
+        return float(1 - np.delete(fits, 4).max() / max(fits[4], 1e-6))
+
+    def _search(self, pyramid: Pyramid, grid: Grid) -> Grid:
+        """The best of all slides of up to a cell and a half, and turns of up to WIDEST_TURN."""
+        now = _coarse(look_at(pyramid, grid, 2).field)
+        inset = CELL // _COARSE // 2
+        board = _coarse(self.field)[inset:-inset, inset:-inset]
+        centre = (now.shape[1] - 1) / 2, (now.shape[0] - 1) / 2
+        best, motion = -np.inf, np.eye(3)
+        turns = 2 * max(grid.columns, grid.rows, 6) + 1
+        for angle in np.radians(np.linspace(-WIDEST_TURN, WIDEST_TURN, turns)):
+            turned = cv2.warpAffine(now, cv2.getRotationMatrix2D(centre, math.degrees(angle), 1), now.shape[1::-1])
+            fits = cv2.matchTemplate(cv2.transform(turned, _rotation(-2 * angle)), board, cv2.TM_CCORR)
+            _, fit, _, at = cv2.minMaxLoc(fits)
+            if fit > best:
+                slide = (np.array(at) - (len(fits) - 1) / 2) * _COARSE / CELL
+                best, motion[:2, :2], motion[:2, 2] = fit, _rotation(angle), _rotation(angle) @ slide
+        x, y = (grid.columns - 1) / 2, (grid.rows - 1) / 2
+        return grid.shifted(x, y).renamed(motion).shifted(-x, -y)
+
+
+def _rotation(angle: float) -> Points:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def _coarse(field: Field) -> Field:
+    small = cv2.resize(field, None, fx=1 / _COARSE, fy=1 / _COARSE, interpolation=cv2.INTER_AREA)
+    return without_grain(small, CELL // _COARSE + 1)
+
+
+def _individual(field: Field) -> Field:
+    """The board's cells less what they all have in common, which leaves the pieces, knots and grain."""
+    inner = cv2.GaussianBlur(field, (0, 0), 1.5)[CELL:-CELL, CELL:-CELL]
+    cells = inner.reshape(inner.shape[0] // CELL, CELL, -1, CELL, 2)
+    return np.asarray(cells - np.median(cells, axis=(0, 2), keepdims=True))

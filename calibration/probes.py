@@ -1,0 +1,104 @@
+"""A very cheap test of whether the board is still where it was: short cuts across a few hundred of its edges."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.edges import Field, Picture, agreement, sample
+from calibration.fitting import RIGID, motions
+from calibration.overhead import CELL, Overhead, tiles
+
+MOST_PROBES = 300
+FEWEST_PROBES = 12
+SAMPLES = 9
+STEP = 0.02  # cells between samples, but at least a pixel
+LEAST_EDGE = 0.04
+LEAST_LIKENESS = 0.8
+_ALONG = np.arange(SAMPLES) - SAMPLES // 2
+# Takes out a cut's mean and slope, and with them most of what light can change.
+_FLATTEN = (np.eye(SAMPLES) - 1 / SAMPLES - np.outer(_ALONG, _ALONG) / (_ALONG @ _ALONG)).astype(np.float32)
+_GREY = np.repeat(_FLATTEN, 3, axis=0)
+
+
+@dataclass(frozen=True)
+class Check:
+    """What the probes say of one picture."""
+
+    share: float  # of the uncovered probes, how many look as they did
+    hold: float  # the same, for the shift or turn of the board that they rule out least
+    drift: float  # how far, in cells, those probes have crept
+
+
+class Probes:
+    """Cuts across the edges that a view shares with the remembered board, so not across a hand."""
+
+    def __init__(self, picture_bgr: Picture, view: Overhead, remembered: Field) -> None:
+        grid, field = view.grid, view.field
+        inner = (slice(CELL, -CELL),) * 2
+        lasting = np.minimum(agreement(field, remembered), agreement(field, field))[inner]
+        sector = (np.round(np.arctan2(field[..., 1], field[..., 0])[inner] * (2 / np.pi)) % 4).astype(np.int8)
+        lasting, sector = (tiles(part).reshape(-1, CELL * CELL) for part in (lasting, sector))
+        cells, spots = [], []
+        for direction, side in _sides():
+            scores = lasting * ((sector == direction) & side)
+            found = np.flatnonzero(scores.max(axis=1) > LEAST_EDGE)
+            cells.append(found)
+            spots.append(scores.argmax(axis=1)[found])
+        order = np.random.default_rng(0).permutation(sum(map(len, cells)))[:MOST_PROBES]
+        self._cells = np.concatenate(cells)[order]
+        row, column = np.divmod(self._cells, grid.columns)
+        y, x = np.divmod(np.concatenate(spots)[order], CELL)
+        doubled = field[(row + 1) * CELL + y, (column + 1) * CELL + x]
+        angle = np.arctan2(doubled[:, 1], doubled[:, 0]) / 2
+        normals = np.column_stack([np.cos(angle), np.sin(angle)])
+        points = np.column_stack([column + (x + 0.5) / CELL - 0.5, row + (y + 0.5) / CELL - 0.5])
+        step = max(STEP, 1 / grid.cell_px())
+        cuts = points[:, None] + normals[:, None] * (_ALONG[:, None] * step)
+        self._where = grid.to_picture(cuts.reshape(-1, 2)).reshape(-1, SAMPLES, 2).astype(np.float32)
+        if len(points) < FEWEST_PROBES:
+            return
+        self._shapes, self._slopes = _shapes_and_slopes(self._read(picture_bgr), step)
+        middle = np.array([grid.columns - 1, grid.rows - 1]) / 2
+        self._reach = float(np.hypot(*middle))
+        self._levers = np.einsum("nk,nkp->np", normals, motions(points - middle) @ RIGID)
+
+    def check(self, picture_bgr: Picture, covered_cells: Picture | None) -> Check:
+        if len(self._cells) < FEWEST_PROBES:
+            return Check(0, 0, 0)
+        cuts = self._read(picture_bgr)
+        gains = np.einsum("ns,ns->n", cuts, self._shapes)
+        alike = gains > LEAST_LIKENESS * np.sqrt(np.einsum("ns,ns->n", cuts, cuts)) + 1
+        expected = self._levers
+        if covered_cells is not None:
+            uncovered = ~covered_cells.ravel()[self._cells] | alike
+            if np.count_nonzero(uncovered) > max(len(uncovered) / 4, FEWEST_PROBES):
+                expected = expected[uncovered]
+        levers = self._levers[alike]
+        if len(levers) < FEWEST_PROBES // 2:
+            return Check(0, 0, 0)
+        known = levers.T @ levers + 0.1 * np.eye(3)
+        hold = np.linalg.eigvals(cv2.solve(expected.T @ expected + np.eye(3), known)[1]).real.min()
+        shifts = np.einsum("ns,ns->n", cuts, self._slopes)[alike] / gains[alike]
+        x, y, turn = cv2.solve(known, (shifts @ levers)[:, None])[1].ravel()
+        return Check(len(levers) / len(expected), float(hold), float(np.hypot(x, y) + abs(turn) * self._reach))
+
+    def _read(self, picture_bgr: Picture) -> Picture:
+        return np.asarray(sample(picture_bgr, self._where).reshape(-1, 3 * SAMPLES).astype(np.float32) @ _GREY)
+
+
+def _shapes_and_slopes(cuts: Picture, step: float) -> tuple[Picture, Picture]:
+    """Each cut at length 1, and the weights that turn a change in it into a shift in cells."""
+    shapes = cuts / (np.linalg.norm(cuts, axis=1, keepdims=True) + 1e-6)
+    slopes = np.gradient(shapes, axis=1) @ _FLATTEN
+    slopes -= shapes * (slopes * shapes).sum(axis=1, keepdims=True)
+    return shapes, -step * slopes / ((slopes**2).sum(axis=1, keepdims=True) + 0.05)
+
+
+@cache
+def _sides() -> list[tuple[int, Picture]]:
+    """Four directions of edge, each with the two halves of a cell that lie to either side of it."""
+    y, x = np.mgrid[:CELL, :CELL].reshape(2, -1) - (CELL - 1) / 2
+    ahead = [x * np.cos(direction * np.pi / 4) + y * np.sin(direction * np.pi / 4) > 0 for direction in range(4)]
+    return [(direction, side) for direction in range(4) for side in (ahead[direction], ~ahead[direction])]
