@@ -23,16 +23,6 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class VirtualView:
-    """How the virtual table really stands, whatever the referee makes of it."""
-
-    position: str
-    """Without owners, and as it will be once the hands have done what was asked."""
-    taken_over: bool = False
-    busy: bool = False
-
-
-@dataclass(frozen=True)
 class Published:
     """All that the live routes read. It is never changed, only replaced."""
 
@@ -63,7 +53,8 @@ class Published:
     """False while the log cannot be written."""
     symbols: Mapping[Seat, bytes] = field(default_factory=dict)
     """A small square PNG of each seat's symbol."""
-    virtual: VirtualView | None = None
+    virtual: Json | None = None
+    """The virtual table's own view: `visitor`, `busy`, `off`, and its `position` without owners."""
 
 
 @dataclass(frozen=True)
@@ -128,26 +119,22 @@ class JoinCode(Protocol):
 
 
 class VirtualTable(Protocol):
-    """A visitor's hands. `seat` is the side that the arm comes from. What cannot be done raises `Refused`."""
+    """A visitor's hands. Each method returns at once, or raises `Refused`; `Published.virtual` follows."""
 
     def take_over(self) -> None: ...
 
-    def play_demo(self) -> None: ...
+    def hand_back(self) -> None: ...
 
-    def set_up(self, seats: tuple[Seat, ...]) -> None: ...
+    def move(self, start: Cell, end: Cell, flip: bool | None = None) -> None:
+        """Carry a barrel, legally or not. With None it is flipped if that is due."""
 
-    def move(self, seat: Seat, start: Cell, end: Cell) -> None:
-        """Carry a barrel, legally or not, without turning it over."""
+    def flip(self, cell: Cell) -> None: ...
 
-    def turn_over(self, seat: Seat, cell: Cell) -> None: ...
+    def peek(self, cell: Cell) -> None: ...
 
-    def peek(self, seat: Seat, cell: Cell) -> Seat:
-        """Look under a barrel, and say whose it is."""
+    def take_off(self, cell: Cell) -> None: ...
 
-    def take_off(self, seat: Seat, cell: Cell) -> None: ...
-
-    def put_on(self, seat: Seat, cell: Cell) -> None:
-        """Put back the barrel that was last taken off."""
+    def put_on(self, cell: Cell) -> None: ...
 
 
 @dataclass(frozen=True)
