@@ -1,0 +1,178 @@
+"""The bytes of a typed game, however they were spelt and saved, as tags and turns."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from referee.board import Cell, Refused, Seat
+
+SEAT_TAGS = {"south": "S", "west": "W", "north": "N", "east": "E"}
+GAME_TAGS = ("seats", "rules", "board", "position", "turn")
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1f]|\A(?:\{\\rtf|%PDF)")
+_LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_LOOK_ALIKES = str.maketrans("асеорху−─∗", "aceopxy--*")
+_QUOTES = "\"'“”„«»‘’"
+
+_TAG = re.compile(r'\[ ?(\w+)[ :=]*(?:"((?:[^"\\]|\\.)*)" ?|([^\]]*))\] ?')
+_BARE_TAG = re.compile(rf"(?i)({'|'.join(GAME_TAGS)}) ?[:={_QUOTES}]([^#]*)(?:#.*)?")
+_CELL = r"[^\W\d_][0-9]+"
+_LINK = r"(?: ?(?:[-=>:]{1,4}|x) ?)"
+_WORD = re.compile(
+    rf"(?P<way>{_CELL}(?:{_LINK}?{_CELL})+)(?P<flip> ?\*)?"
+    rf"|\? ?(?P<peek>{_CELL})(?!\d|{_LINK}?{_CELL})"
+    r"|(?P<call>[o0][vвb][o0][ !:-]{0,5}(?P<caller>[^\W\d_]))(?!\w)"
+    r"|(?P<filler>[0-9]+(?:[.):]+|(?![^ ,;|\"]))|[ ,;|.!\"]+|^[-•*·] )"
+)
+_LIKE_PLAY = re.compile(rf"\b[a-l][0-9]+{_LINK}?[a-l][0-9]|^[0-9 .):?]*[a-lбвгд][0-9]|^[0-9]+[.)].*\b[a-l][0-9]")
+
+
+class Unreadable(Refused):
+    """`line` counts from 1, and is 0 when the whole file is at fault."""
+
+    def __init__(self, code: str, detail: str = "", line: int = 0) -> None:
+        super().__init__(code, detail[:40])
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Word:
+    """A move has two cells or more, a peek has one, and a call has a caller."""
+
+    line: int
+    cells: tuple[Cell, ...] = ()
+    flip: bool = False
+    caller: Seat | None = None
+
+
+@dataclass
+class Sheet:
+    heading: str = ""
+    tags: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """Each tag's value and line, by its name in lower case."""
+    words: list[Word] = field(default_factory=list)
+
+
+def decode(content: bytes) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32, or else Windows-1251."""
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return content.decode(encoding, errors="replace")
+    if content.count(0) * 8 > len(content):
+        little = content[1::2].count(0) > content[::2].count(0)
+        return content.decode("utf-16-le" if little else "utf-16-be", errors="replace")
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("cp1251", errors="replace")
+
+
+def plain(text: str) -> str:
+    """In lower case, with Latin letters for their Cyrillic twins and a hyphen for every dash and arrow."""
+
+    def simple(letter: str) -> str:
+        if unicodedata.category(letter) == "Cf" or letter == "\ufe0f":
+            return ""
+        name = unicodedata.name(letter, "")
+        return "-" if unicodedata.category(letter) == "Pd" or ("ARROW" in name and "LEFT" not in name) else letter
+
+    text = unicodedata.normalize("NFKC", text).lower().translate(_LOOK_ALIKES)
+    return " ".join((text if text.isascii() else "".join(map(simple, text))).split())
+
+
+def read_sheet(content: bytes) -> Sheet:
+    text = decode(content).rstrip("\x00\x1a")
+    if _BINARY.search(text):
+        raise Unreadable("not_text")
+    if not text.strip():
+        raise Unreadable("empty")
+    sheet = Sheet()
+    for number, typed in enumerate(_LINE_END.split(text), 1):
+        line = _take_tags(sheet, " ".join(typed.split()).strip("\ufeff\u200b "), number)
+        play = plain(re.split("#|//", line, maxsplit=1)[0])
+        try:
+            words = list(_words(play, number))
+        except Unreadable:
+            # Only what cannot be a mistyped move may pass for a title.
+            if sheet.words or _LIKE_PLAY.search(play):
+                raise
+            words = []
+        if not words and not sheet.words and not sheet.heading and any(map(str.isalnum, play)):
+            sheet.heading = line
+        sheet.words += words
+    sheet.words = _in_latin(sheet.words)
+    return sheet
+
+
+def _take_tags(sheet: Sheet, line: str, number: int) -> str:
+    """Note the tags that a line begins with, and give the rest of it."""
+    if bare := _BARE_TAG.fullmatch(line):
+        _note_tag(sheet, bare[1], bare[2].strip(_QUOTES + " "), number)
+        return ""
+    at = 0
+    while line.startswith("[", at):
+        tag = _TAG.match(line, at) if line.find("]", at, at + 400) > 0 else None
+        if tag is None:
+            raise Unreadable("bad_tag", line[at:], number)
+        value = tag[3].strip(_QUOTES + " ") if tag[2] is None else re.sub(r"\\(.)", r"\1", tag[2])
+        _note_tag(sheet, tag[1], value, number)
+        at = tag.end()
+    return line[at:]
+
+
+def _note_tag(sheet: Sheet, typed: str, value: str, number: int) -> None:
+    name = plain(typed)
+    if name not in (*GAME_TAGS, *SEAT_TAGS, "title"):
+        # Tags such as Date are welcome, but passing over a misspelt Seats would give another game.
+        if get_close_matches(name, GAME_TAGS, cutoff=0.75):
+            raise Unreadable("bad_tag", typed, number)
+    elif sheet.words:
+        raise Unreadable("late_tag", typed, number)
+    elif sheet.tags.setdefault(name, (value, number))[0] != value:
+        raise Unreadable("tag_twice", typed, number)
+
+
+def _words(play: str, number: int) -> Iterator[Word]:
+    at = 0
+    while at < len(play):
+        word = _WORD.match(play, at)
+        if word is None:
+            raise _fault(play, at, number)
+        if word["way"]:
+            yield Word(number, tuple(re.findall(_CELL, word["way"])), bool(word["flip"]))
+        elif word["peek"]:
+            yield Word(number, (word["peek"],))
+        elif word["call"]:
+            yield Word(number, caller=word["caller"].upper())
+        at = word.end()
+
+
+def _fault(play: str, at: int, number: int) -> Unreadable:
+    text = play[play.rfind(" ", 0, at) + 1 :].split()[0]
+    if re.fullmatch(_CELL, text):
+        return Unreadable("lone_cell", text, number)
+    if re.fullmatch("o[vв]o[!:]*", text):
+        return Unreadable("who_called", text, number)
+    return Unreadable("bad_word", text, number)
+
+
+def _in_latin(words: list[Word]) -> list[Word]:
+    """В looks like B, but is the third column to someone who letters them а, б, в. The other cells tell which."""
+    columns = {cell[0] for word in words for cell in word.cells}
+    unclear = set("бгд") if columns & set("bcdf") else set("бвгд")
+    for word in words:
+        for cell in word.cells:
+            if cell[0] in unclear:
+                raise Unreadable("cyrillic_column", cell, word.line)
+    twins = str.maketrans("вн", "bh")
+    return [Word(w.line, tuple(cell.translate(twins) for cell in w.cells), w.flip, w.caller) for w in words]
