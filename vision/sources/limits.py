@@ -9,6 +9,7 @@ from vision.frames import Picture
 
 MAX_FPS = 10.0
 MAX_SIDE = 1280
+_SLACK_SECONDS = 0.015
 
 
 class Pace:
@@ -22,7 +23,7 @@ class Pace:
         if time < self._due:
             return False
         # The slack keeps a source that runs at just this rate, with jitter, from losing every other frame.
-        self._due = max(self._due, time - self._period / 4) + self._period
+        self._due = max(self._due, time - _SLACK_SECONDS) + self._period
         return True
 
 

@@ -1,6 +1,7 @@
 """Frames from a video file, upright and with their true times."""
 
 import os
+import sys
 from pathlib import Path
 from typing import cast
 
@@ -72,9 +73,17 @@ class VideoFile(Source):
 
 
 def _open(path: Path) -> cv2.VideoCapture:
-    silence_opencv()
     # An absolute path cannot be mistaken for one of FFmpeg's protocols.
     name = str(path.absolute())
+    if sys.platform != "linux" or name.isprintable():
+        return _capture(name)
+    # A name that is not UTF-8, as from an old USB stick, crashes OpenCV.
+    with path.open("rb") as file:
+        return _capture(f"/dev/fd/{file.fileno()}")
+
+
+def _capture(name: str) -> cv2.VideoCapture:
+    silence_opencv()
     if not hasattr(cv2, "CAP_PROP_N_THREADS"):
         return cv2.VideoCapture(name, cv2.CAP_FFMPEG)
     # Each thread costs CPU and holds frames of its own, and only large pictures need the speed.

@@ -1,0 +1,67 @@
+import cv2
+import numpy as np
+import pytest
+
+from ovo.source_errors import explain
+from vision.sources import Problem, SourceError, open_path
+
+
+def save(path, level=0, size=(40, 30)):
+    path.write_bytes(cv2.imencode(".png", np.full((size[1], size[0], 3), level, np.uint8))[1].tobytes())
+    return path
+
+
+def test_a_folder_is_read_in_name_order_without_its_other_files(tmp_path):
+    for name, level in [("02.png", 20), ("00.png", 0), ("01 доска.PNG", 10)]:
+        save(tmp_path / name, level)
+    for name in ("._00.png", "Thumbs.db", "notes.txt"):
+        (tmp_path / name).write_text("no picture")
+    assert [(frame.time, frame.picture_bgr.max()) for frame in open_path(tmp_path)] == [(0, 0), (1, 10), (2, 20)]
+
+
+def test_pictures_are_shrunk_alike_and_the_first_one_gives_the_scale(tmp_path):
+    save(tmp_path / "a.png", size=(4000, 3000))
+    save(tmp_path / "b.png", size=(2000, 1500))
+    source = open_path(tmp_path)
+    assert (source.scale, [frame.picture_bgr.shape for frame in source]) == (0.32, [(960, 1280, 3)] * 2)
+
+
+def test_a_photo_is_turned_upright(tmp_path):
+    jpeg = cv2.imencode(".jpg", np.zeros((30, 40, 3), np.uint8))[1].tobytes()
+    quarter_turn = b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"
+    (tmp_path / "a.jpg").write_bytes(jpeg[:2] + b"\xff\xe1\0\x22" + quarter_turn + jpeg[2:])
+    assert open_path(tmp_path / "a.jpg").read().picture_bgr.shape == (40, 30, 3)
+
+
+def test_a_picture_under_a_wrong_name_opens(tmp_path):
+    assert len(list(open_path(save(tmp_path / "a.mp4")))) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.jpg", b"", Problem.EMPTY),
+        ("a.jpg", b"words", Problem.NOT_PICTURE),
+        ("a.heic", b"\0\0\0\x18ftypheic" + bytes(40), Problem.NOT_PICTURE),
+        ("a.mp4", b"words", Problem.NOT_VIDEO),
+    ],
+)
+def test_a_bad_file_is_named_for_what_it_claims_to_be(tmp_path, name, content, problem):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(SourceError) as caught:
+        open_path(tmp_path / name)
+    assert caught.value.problem is problem
+    assert name in explain(caught.value)
+
+
+def test_a_folder_without_pictures_is_refused(tmp_path):
+    with pytest.raises(SourceError) as caught:
+        open_path(tmp_path)
+    assert caught.value.problem is Problem.NO_PICTURES
+
+
+@pytest.mark.parametrize("problem", Problem)
+def test_every_problem_has_a_cause_and_a_cure(problem):
+    cause, cure = explain(SourceError(problem, "{odd}")).split(": ")
+    assert "{odd}" in cause
+    assert cure.endswith(".")
