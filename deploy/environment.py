@@ -16,7 +16,6 @@ from typing import NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 _OLDEST = (3, 11)
 _SYSTEM_PYTHON = "/usr/bin/python3"
-_CAMERA_NUMPY = "import libcamera, numpy; print(numpy.__version__)"
 
 
 def fail(sentence: str) -> NoReturn:
@@ -54,22 +53,24 @@ def _recent_python() -> str:
     fail("The referee needs Python 3.11 or later: install one from python.org, and run this again.")
 
 
-def _pins_for_the_pi_camera() -> list[str]:
-    """libcamera serves only the system's Python, and picamera2 breaks under any numpy but the system's."""
-    if not Path(_SYSTEM_PYTHON).exists():
-        return []
-    numpy = subprocess.run([_SYSTEM_PYTHON, "-c", _CAMERA_NUMPY], capture_output=True, text=True).stdout.strip()
+def _system_pins() -> list[str]:
+    """picamera2 breaks under any numpy but the system's, and OpenCV would bring a newer one."""
+    ask = [_SYSTEM_PYTHON, "-c", "import numpy; print(numpy.__version__)"]
+    numpy = subprocess.run(ask, capture_output=True, text=True).stdout.strip()
     if not numpy:
         return []
     return [f"numpy=={numpy}", *(["opencv-python-headless<4.12"] if numpy.startswith("1.") else [])]
 
 
-def install(folder: Path, *requirements: str) -> None:
-    """Install into the environment at `folder`, making it first if it is missing or broken."""
-    pins = _pins_for_the_pi_camera()
+def install(folder: Path, requirements: list[str], on_system: bool) -> None:
+    """Install into the environment at `folder`, making it first if it is missing or broken.
+
+    `on_system` builds on the system's Python and its packages, the only ones that libcamera serves.
+    """
+    pins = _system_pins() if on_system else []
     python = _python_in(folder)
     if not succeeds(python, "-m", "pip", "--version"):
-        base, options = (_SYSTEM_PYTHON, ["--system-site-packages"]) if pins else (_recent_python(), [])
+        base, options = (_SYSTEM_PYTHON, ["--system-site-packages"]) if on_system else (_recent_python(), [])
         make = (base, "-m", "venv", "--clear", *options, str(folder))
         if not (succeeds(*make) or (apt_install("python3-venv") and succeeds(*make))):
             fail(f"{folder} could not be made: check that you may write there, and that Python's venv is installed.")
@@ -89,7 +90,8 @@ def checkout_python(extra: str = "") -> Path:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     if not (stamp.exists() and stamp.read_text() == wanted and succeeds(python, "-c", "import flask")):
         print("Installing the libraries into .venv. This happens once, and takes a minute or two.", file=sys.stderr)
-        install(folder, "--editable", f"{ROOT}[{extra}]" if extra else str(ROOT))
+        has_pi_camera = succeeds(_SYSTEM_PYTHON, "-c", f"import libcamera, sys; assert sys.version_info >= {_OLDEST}")
+        install(folder, ["--editable", f"{ROOT}[{extra}]" if extra else str(ROOT)], on_system=has_pi_camera)
         stamp.write_text(wanted)
     return python
 
@@ -106,4 +108,4 @@ def become(python: Path, *arguments: str) -> NoReturn:
 
 
 if __name__ == "__main__":
-    install(Path(sys.argv[1]), *sys.argv[2:])
+    install(Path(sys.argv[1]), sys.argv[2:], on_system=True)

@@ -1,0 +1,87 @@
+"""Prints the QR code that joins a phone, and writes it to a card that any browser can print."""
+
+import argparse
+import html
+import os
+import sys
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import segno
+from segno.helpers import make_wifi_data
+
+from ovo.appliance import page_address
+
+HOTSPOT_HOST = "10.42.0.1"
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>OVO</title>
+<style>
+body {{ font: 11pt/1.35 system-ui, sans-serif; text-align: center; color: #000; background: #fff }}
+main {{ display: inline-block; padding: 6mm; border: 1px dashed; border-radius: 4mm }}
+h1 {{ margin: 0; font-size: 28pt; letter-spacing: .15em }}
+section {{ display: inline-block; width: 56mm; vertical-align: top; overflow-wrap: anywhere }}
+section p:first-child {{ min-height: 5.4em; margin-bottom: 0 }}
+svg {{ width: 48mm }}
+</style>
+<main>
+<h1>OVO</h1>
+{sections}
+</main>
+</html>
+"""
+
+
+def _section(english: str, russian: str, content: str, *lines: str) -> str:
+    code = segno.make_qr(content, error="m").svg_inline(omitsize=True)
+    caption = "<br>".join(map(html.escape, lines))
+    return f'<section><p>{english}<br><span lang="ru">{russian}</span></p>{code}<p><b>{caption}</b></p></section>'
+
+
+def card(address: str, link: str, hotspot: tuple[str, str] | None) -> str:
+    """`link` is the one that `ovo join` prints, for whatever host. `hotspot` is its name and password."""
+    code = parse_qs(urlsplit(link).query)["code"][0]
+    sections = [
+        _section("Scan to open the referee", "Отсканируйте, чтобы открыть судью", at(address, link), address, code)
+    ]
+    if hotspot:
+        name, password = hotspot
+        away = f"http://{HOTSPOT_HOST}:{urlsplit(address).port}"
+        wifi = make_wifi_data(name, password, "WPA")
+        sections += [
+            _section("Away from home, join this Wi-Fi", "Не дома? Подключитесь к этой сети", wifi, name, password),
+            _section("and then scan this", "и отсканируйте этот код", at(away, link), away, code),
+        ]
+    return _PAGE.format(sections="\n".join(sections))
+
+
+def at(address: str, link: str) -> str:
+    return urlsplit(link)._replace(netloc=urlsplit(address).netloc).geturl()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("port", type=int)
+    parser.add_argument("file", type=Path)
+    arguments = parser.parse_args()
+    # Secrets come by standard input and the environment, where other users cannot read them.
+    link = sys.stdin.read().split()[0]
+    name, password = os.environ.get("HOTSPOT_NAME", ""), os.environ.get("HOTSPOT_PASSWORD", "")
+    address = page_address(arguments.port)
+
+    segno.make_qr(at(address, link)).terminal(compact=True)
+    print(f"The page is at {address}\nScan the code, or join at {at(address, link)}")
+    if password:
+        print(f"With no known network it opens the Wi-Fi {name}, password {password}")
+    try:
+        arguments.file.write_text(card(address, link, (name, password) if password else None), encoding="utf-8")
+    except OSError as error:
+        print(f"The card could not be written to {arguments.file} ({error.strerror}): photograph the code above.")
+    else:
+        print(f"A card to print is at {arguments.file}")
+
+
+if __name__ == "__main__":
+    main()
