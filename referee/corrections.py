@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from referee.board import Cell, Refused, Seat
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
 from referee.game import Game
-from referee.rules import judge_call, on_turn
+from referee.rules import judge_call, judge_move, on_turn
 from referee.state import FLIPPED, Barrel, State
 
 
@@ -91,10 +91,8 @@ def _peek(game: Game, command: Command, time: float) -> Game:
     warning = game.warning
     game = _settled(game, Outcome.WITHDRAWN, (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL))
     game = game.then(Peek(seat, command.cell, time))
-    # An unseen peek makes the next move look out of turn. That move is on the board, and now counts.
-    if warning and not game.warning and warning.start != warning.end and game.state.turn:
-        game = game.then(_as_move(game.state, warning, game.state.turn, time))
-    return game
+    # An unseen peek makes the next turn look out of turn.
+    return _judged_again(game, warning, time) if warning and not game.warning else game
 
 
 def _undo(game: Game) -> Game:
@@ -114,8 +112,8 @@ def _undo(game: Game) -> Game:
 
 def _as_move(state: State, foul: Foul, seat: Seat, time: float) -> Move:
     barrel = state[foul.start]
-    assert barrel is not None
-    assert foul.leaves is not None
+    if barrel is None or foul.leaves is None:
+        raise Refused("no_barrel", foul.start)
     mover = seat if barrel.flipped else barrel.owner or seat
     return Move(mover, foul.start, foul.end, foul.leaves.flipped and not barrel.flipped, time)
 
@@ -125,6 +123,8 @@ def _allow(game: Game, time: float) -> Game:
     if foul is None:
         raise Refused("no_warning")
     game = _settled(game, Outcome.WITHDRAWN)
+    if foul.start == foul.end and foul.code == FoulCode.OUT_OF_TURN and foul.seat:
+        return game.then(Peek(foul.seat, foul.end, time), Correction(Action.LEGAL, time=time))
     if foul.start == foul.end:
         return game.then(Correction(Action.LEGAL, ((foul.end, foul.leaves),), time=time))
     move = _as_move(game.state, foul, foul.seat or on_turn(game.state)[0], time)
@@ -136,10 +136,25 @@ def _give_turn(game: Game, seat: Seat, time: float) -> Game:
     game = _settled(game, Outcome.WITHDRAWN, (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL))
     game = game.then(Correction(Action.TURN, turn=seat, time=time))
     # "It is my turn" in answer to a warning means that the move just made was in turn.
-    if foul and not game.warning and foul.start != foul.end:
-        move = _as_move(game.state, foul, seat, time)
-        return game.then(move) if move.seat == seat else game.then(replace(foul, time=time))
-    return game
+    return _judged_again(game, foul, time) if foul and not game.warning else game
+
+
+def _judged_again(game: Game, foul: Foul, time: float) -> Game:
+    """Rule afresh on what looked out of turn, now that the turn is put right: it may break another rule."""
+    state = game.state
+    barrel = state[foul.start]
+    if barrel is None:
+        return game
+    acting = on_turn(state)
+    seat = foul.seat if foul.seat in acting else acting[0]
+    if foul.start == foul.end:
+        return game.then(Peek(seat, foul.end, time)) if barrel.flipped and seat == foul.seat else game
+    move = _as_move(state, foul, seat, time)
+    if move.seat not in acting:
+        return game.then(replace(foul, time=time))
+    # A flip that is due may still come with a second reach.
+    ruling = judge_move(state, move.seat, move.start, move.end, move.flip or None)
+    return game.then(move if isinstance(ruling, Move) else replace(ruling, leaves=foul.leaves, time=time))
 
 
 def _edit(game: Game, command: Command, time: float) -> Game:

@@ -1,0 +1,115 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+
+from referee.events import Action, Call, Correction, Foul, FoulCode, Move, Outcome, Peek
+from referee.game import Game
+from referee.review import Kind, Moment, Shortfall, Tally, journeys, moments, race, shortfall, tally, to_go
+from referee.rules import judge_call
+from referee.state import Barrel, State
+from tests.referee.playing import board, games, typed
+
+NEARLY_HOME = '[Position "....../N...../....../..n.../s...../.sssss"] '
+
+
+def of_kind(game, kind):
+    return [moment for moment in moments(game) if moment.kind == kind]
+
+
+def test_the_tally_counts_turns_and_real_fouls():
+    foul = Foul(FoulCode.UNREACHABLE, "N", "a6", "a3", Barrel.of("N"), time=12.0)
+    outcomes = (replace(foul, outcome=outcome) for outcome in (Outcome.WITHDRAWN, Outcome.PUT_BACK, Outcome.STANDS))
+    game = Game(State.start(), (Move("S", "a1", "a2", time=10.0), *outcomes, Call("S", False, time=70.0)))
+    assert tally(game) == Tally(turns=2, seconds=60.0, fouls=2, fouls_by={"S": 0, "N": 2})
+    assert tally(typed("d1-d2")).seconds is None
+
+
+@pytest.mark.parametrize(
+    ("drawing", "steps"),
+    [
+        ("NNNNNN/....../....../....../....../SSSSSS", 60),
+        ("....../....../....../....../....../ssssss", 0),
+        ("....../S...../....../....../....../.sssss", 6),
+        ("....../....../....../....../....../Ssssss", 10),
+        ("....../....../....../....../.....s/.sssss", 5),
+        ("....../....../....../....../....../.sssss", 10),
+        ("o...../....../....../o...../....../.sssss", 2),
+    ],
+    ids=["start", "home", "still to flip", "never left", "far side of the home", "one lost", "in doubt"],
+)
+def test_how_far_a_player_has_to_go(drawing, steps):
+    assert to_go(board(drawing), "S") == steps
+
+
+def test_the_race_follows_every_turn_and_ends_for_a_player_who_is_out():
+    assert race(typed("d1-d2 d6-d5 d2-d3")) == {"S": [60, 59, 59, 58], "N": [60, 60, 59, 59]}
+    assert race(typed('[Seats "S W N"] OVO:W'))["W"][-1] is None
+
+
+def test_a_journey_follows_a_barrel_through_moves_by_anyone():
+    assert ["a2", "b2", "b3", "b3"] in journeys(typed(NEARLY_HOME + '[Turn "S"] a2-b2 b2-b3 ?b3'))
+
+
+def test_a_journey_follows_a_barrel_through_edits_and_off_the_board():
+    south, north = Barrel.of("S", True), Barrel.of("N", True)
+    events = (
+        Correction(Action.EDIT, (("a1", None), ("f1", None), ("b1", north), ("e1", south))),
+        Correction(Action.SHOWN, (("b1", south), ("e1", north))),
+        Foul(FoulCode.BARREL_MISSING, None, "b1", "b1", None, Outcome.STANDS),
+        Correction(Action.EDIT, (("c3", south),)),
+        Foul(FoulCode.BARREL_ADDED, None, "d4", "d4", south, Outcome.STANDS),
+    )
+    assert journeys(Game(board("....../" * 5 + "s....n"), events)) == [
+        ["a1", "e1", "e1", "e1", "e1", "e1"],
+        ["f1", "b1", "b1", None, "c3", "c3"],
+        [None, None, None, None, None, "d4"],
+    ]
+
+
+@settings(max_examples=40)
+@given(games(fouls=0.1, calls=0.03))
+def test_journeys_cover_the_board_and_keep_their_owner(game):
+    ways = journeys(game)
+    for step, state in enumerate(game.states):
+        assert sorted(way[step] for way in ways if way[step]) == sorted(c for c in state.board.cells if state[c])
+    for way in ways:
+        assert len({state[cell].owner for state, cell in zip(game.states, way, strict=True) if cell}) == 1
+
+
+def test_bringing_somebody_elses_barrel_home_is_a_moment_and_ones_own_is_not():
+    assert of_kind(typed(NEARLY_HOME + '[Turn "N"] a2-a1'), Kind.GIFT) == [Moment(Kind.GIFT, 1, "N", "S")]
+    assert of_kind(typed(NEARLY_HOME + '[Turn "S"] a2-a1'), Kind.GIFT) == []
+    assert of_kind(typed(NEARLY_HOME + '[Turn "N"] b1-a1'), Kind.GIFT) == []
+
+
+def test_taking_ones_own_barrel_out_of_home_is_a_moment():
+    assert of_kind(typed(NEARLY_HOME + '[Turn "S"] f1-f2 e1-e2'), Kind.OWN_GOAL) == [Moment(Kind.OWN_GOAL, 1, "S")]
+
+
+@pytest.mark.parametrize(
+    ("play", "turns"),
+    [("OVO:S", None), ("a5-a4 OVO:S", None), ("a5-a4 ?a1 OVO:S", 2), ("a5-a4 ?a1 a1-a2", 3), ("", 0)],
+    ids=["called at once", "called before the next turn", "called late", "spoilt", "abandoned"],
+)
+def test_a_win_that_nobody_called(play, turns):
+    game = typed(f'{NEARLY_HOME}[Turn "S"] a2-a1 {play}')
+    assert to_go(game.states[1], "S") == 0
+    assert of_kind(game, Kind.UNCALLED) == ([] if turns is None else [Moment(Kind.UNCALLED, 1, "S", count=turns)])
+
+
+def test_why_a_call_was_wrong():
+    state = board("....../S...../....../..s.../....../ssnss.")
+    game = Game(state).then(judge_call(state, "S"))
+    assert moments(game) == [Moment(Kind.WRONG_CALL, 1, "S"), Moment(Kind.WIN, 1, "N")]
+    assert shortfall(state, "S") == Shortfall(strangers=(("c1", "N"),), astray=("c3",), face_up=("a5",))
+
+
+def test_fouls_the_first_flip_and_the_longest_chain_are_moments():
+    game = typed('[Position "....../N...../....n./...N../.N..../S....."] a1-e5 b2-b1 e5-e6 d3-d5')
+    game = game.then(replace(game.events[-1], outcome=Outcome.WITHDRAWN), Peek("S", None))
+    assert moments(game) == [
+        Moment(Kind.LONGEST_CHAIN, 1, "S", count=3),
+        Moment(Kind.FIRST_FLIP, 2, "N"),
+        Moment(Kind.FOUL, 4, "N"),
+    ]
