@@ -1,0 +1,58 @@
+"""Makes the Flask app."""
+
+import mimetypes
+from typing import Any
+
+from flask import Flask
+
+from web import camera, commands, guard, joining, live, refusals, settings
+from web.games.needs import Library
+from web.language import LANGUAGES, language, translations
+from web.protocols import Services
+from web.stream import MAX_VIEWERS, Viewers
+
+SERVER_OPTIONS: dict[str, Any] = {
+    # Each viewer holds a thread; the rest serve everything else.
+    "threads": MAX_VIEWERS + 8,
+    "connection_limit": 400,
+    "asyncore_use_poll": True,
+    # More than a stream can send in its lifetime, so that a stalled viewer never blocks its thread.
+    "outbuf_high_watermark": 4 * 2**20,
+    "max_request_body_size": 32 * 2**20,
+    "channel_timeout": 60,
+}
+"""Waitress's settings."""
+
+
+def create_app(services: Services, games: Library | None = None) -> Flask:
+    # Windows takes these from its registry, where they are often wrong, and a module of the wrong type does not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app = Flask(__name__)
+    app.extensions["services"] = services
+    app.extensions["viewers"] = Viewers()
+    guard.install(app)
+    refusals.install(app)
+    _set_up_templates(app)
+    for pages in (live, commands, camera, settings, joining):
+        app.register_blueprint(pages.blueprint)
+    if games is not None:
+        from web.games.pages import blueprint
+
+        app.register_blueprint(blueprint(games))
+    return app
+
+
+def _set_up_templates(app: Flask) -> None:
+    templates = app.jinja_env
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.add_extension("jinja2.ext.i18n")
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    templates.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda message: translations(language()).gettext(message),
+        lambda singular, plural, num: translations(language()).ngettext(singular, plural, num),
+        newstyle=True,
+    )
+    templates.globals.update(
+        language=language, languages=LANGUAGES, joined=guard.joined, has_games=lambda: "games" in app.blueprints
+    )

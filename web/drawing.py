@@ -1,0 +1,63 @@
+"""What the live board shows, in the terms of `static/board.js`."""
+
+from referee.board import Board, Cell
+from referee.record import Json
+from referee.state import EMPTY, FLIPPED, in_rows
+from web.protocols import Published
+
+_NOTICE_MARKS = {
+    "missing": "add",
+    "extra": "doubt",
+    "unsure": "doubt",
+    "restore": "notice",
+    "flip_due": "flip",
+    "take_off": "remove",
+}
+_CURE_MARKS = {"flip": "flip", "turn_up": "flip", "put_on": "add", "take_off": "remove"}
+
+
+def drawing_of(published: Published) -> Json:
+    view = published.view
+    size = published.settings.size
+    position = view["position"] or view["seen"] or in_rows(EMPTY * size * size, size)
+    board = Board(position.count("/") + 1)
+    letters = dict(zip(board.cells, position.replace("/", ""), strict=True))
+    arrows: list[Json] = []
+    marks: list[Json] = []
+    last, warning, notice = view.get("last"), view["warning"], view["notice"]
+    if warning:
+        start, end = warning["from"], warning["to"]
+        letters |= _after_foul(letters, warning)
+        marks.append({"cell": end, "kind": "foul"})
+        if warning["cure"] == "move_back":
+            marks.append({"cell": start, "kind": "ghost"})
+            arrows.append({"from": end, "to": start, "kind": "back"})
+        elif warning["cure"] in _CURE_MARKS:
+            marks.append({"cell": end, "kind": _CURE_MARKS[warning["cure"]]})
+    elif last and view["status"] != "over":
+        if last["kind"] == "peek":
+            marks += [{"cell": last["cell"], "kind": "peek"}] if last["cell"] else []
+        elif last["from"] != last["to"]:
+            marks.append({"cell": last["to"], "kind": "last"})
+            arrows.append({"from": last["from"], "to": last["to"], "kind": "last"})
+    if notice and not warning:
+        marks += [{"cell": cell, "kind": _NOTICE_MARKS.get(notice["code"], "notice")} for cell in notice["cells"]]
+        if notice["code"] == "take_off":
+            # The record has lost them already, but they are still on the table.
+            letters |= {cell: FLIPPED for cell in notice["cells"] if letters[cell] == EMPTY}
+    return {
+        "position": in_rows("".join(letters.values()), board.size),
+        "homes": view.get("homes", {}),
+        "arrows": arrows,
+        "marks": marks,
+    }
+
+
+def _after_foul(letters: dict[Cell, str], warning: Json) -> dict[Cell, str]:
+    """The record keeps the position before an open foul, but the players see the one after it."""
+    start, end = warning["from"], warning["to"]
+    if warning["cure"] == "put_on":
+        return {end: EMPTY}
+    if warning["cure"] in ("turn_up", "take_off"):
+        return {start: EMPTY, end: FLIPPED}
+    return {start: EMPTY, end: letters[start]}

@@ -1,0 +1,44 @@
+"""The request's language, and gettext for it. Catalogues are read from their .po files, so none can go stale."""
+
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from flask import has_request_context, request
+
+LANGUAGES = {"en": "English", "ru": "Русский"}
+COOKIE = "ovo_language"
+
+
+def language() -> str:
+    """The one chosen on the page, or else the browser's first that we speak."""
+    if not has_request_context():
+        return "en"
+    asked = (tag.lower().replace("_", "-").partition("-")[0] for tag, liked in request.accept_languages if liked)
+    return next((code for code in (request.cookies.get(COOKIE), *asked) if code in LANGUAGES and code), "en")
+
+
+@cache
+def translations(code: str) -> NullTranslations:
+    """Every `translations/CODE.po` in this package, the outermost first."""
+    chain = NullTranslations()
+    for path in sorted(Path(__file__).parent.glob(f"**/translations/{code}.po"), key=lambda path: len(path.parts)):
+        compiled = BytesIO()
+        with path.open("rb") as file:
+            write_mo(compiled, read_po(file))
+        compiled.seek(0)
+        chain.add_fallback(GNUTranslations(compiled))
+    return chain
+
+
+def _(message: str, **values: object) -> str:
+    text = translations(language()).gettext(message)
+    return text % values if values else text
+
+
+def ngettext(singular: str, plural: str, num: int, **values: object) -> str:
+    """`num` is also a value, as in templates."""
+    return translations(language()).ngettext(singular, plural, num) % {"num": num, **values}
