@@ -47,7 +47,7 @@ def _set_up_templates(app: Flask) -> None:
     templates = app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.add_extension("jinja2.ext.i18n")
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.install_gettext_callables(  # type: ignore[attr-defined]
         lambda message: translations(language()).gettext(message),
         lambda singular, plural, num: translations(language()).ngettext(singular, plural, num),

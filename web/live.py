@@ -2,11 +2,13 @@
 
 from flask import Blueprint, Response, abort, current_app, jsonify, render_template, stream_with_context
 
-from referee.board import CLOCKWISE
+from referee.board import SEATINGS, Board
+from referee.record import Json
 from referee.state import State
 from web import stream, words
 from web.context import services, table
 from web.guard import public
+from web.settings import LONGEST_NAME
 from web.state import state_of
 
 blueprint = Blueprint("live", __name__)
@@ -15,20 +17,31 @@ blueprint = Blueprint("live", __name__)
 @blueprint.get("/")
 @public
 def page() -> str:
-    return render_template("live.html", state=state_of(table().published), virtual=services().virtual is not None)
+    published = table().published
+    return render_template(
+        "live.html",
+        state=state_of(published),
+        seatings=_homes_by_seating(published.settings.size),
+        virtual=services().virtual is not None,
+        longest_name=LONGEST_NAME,
+    )
 
 
 @blueprint.get("/rules")
 @public
 def rules() -> str:
     published = table().published
-    starts = [State.start(seats, published.settings.size) for seats in (("S", "N"), CLOCKWISE)]
+    size = published.settings.size
     set_ups = [
-        {"position": start.position(), "homes": {seat: start.board.home(seat, start.seats) for seat in start.seats}}
-        for start in starts
+        {"position": State.start(tuple(seats), size).position(), "homes": _homes_by_seating(size)[seats]}
+        for seats in ("SN", "SWNE")
     ]
     in_force = published.view.get("rules", published.settings.rules)
     return render_template("rules.html", set_ups=set_ups, in_force=in_force, words=words)
+
+
+def _homes_by_seating(size: int) -> Json:
+    return {"".join(seats): {seat: Board(size).home(seat, seats) for seat in seats} for seats in SEATINGS}
 
 
 @blueprint.get("/api/state")

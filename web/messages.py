@@ -183,7 +183,7 @@ def _notice(published: Published, names: Names) -> Message:
         case "taken_back":
             return Message("turn", _turn(view, names), _("The move was taken back."), seat=_on_turn(view))
         case "revised":
-            text = f"{_('I have corrected an earlier ruling.')} {_last_turn(view, names)}".strip()
+            text = " ".join((_("I have corrected an earlier ruling."), _last_turn(view, names))).strip()
             return Message("turn", _turn(view, names), text, seat=_on_turn(view))
         case "calling":
             text = _("If %(name)s is calling, show the symbols or press the button. If not, play on.", name=name)
@@ -206,7 +206,7 @@ def _notice(published: Published, names: Names) -> Message:
 
 def _result(published: Published, names: Names) -> Message:
     view = published.view
-    offers = ("review", "new_game") if published.game_id else ("new_game",)
+    offers = ("review",) if published.game_id else ()
     winner = view["winner"]
     if winner is None:
         return Message("waiting", _("The game was ended"), _("Set the barrels up to play again."), offers=offers)

@@ -37,7 +37,8 @@ export function within(milliseconds) {
 export async function post(path, body = {}, complain = toast) {
   try {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal: within(20000) });
+    // keepalive: a name is saved even if its field was left by tapping a link.
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), keepalive: true, signal: within(20000) });
     const answer = await response.json();
     if (response.ok) return answer;
     if (response.status === 401) location.assign(`/join?next=${encodeURIComponent(location.pathname)}`);

@@ -1,0 +1,95 @@
+"""Every state of the live page, each set up on a fake table."""
+
+from dataclasses import replace
+
+from referee.corrections import Command
+from referee.events import Action, Foul, FoulCode
+from referee.state import Barrel
+from referee.view import Standing, Status
+
+MIDDLE = "N..s.N/.nS.../..N.s./.S.n../..SN../S....."
+FOUR = "..N.s./W.n..E/.wS.e./W..N.E/..Sw../.Se..."
+HOME = "....../.nn.n./..n.n./...n../....../ssssss"
+
+
+def press(table, action, seat=None):
+    table.correct(Command(Action(action), seat), table.published.revision)
+
+
+def playing(table):
+    table.begin("SN", MIDDLE, "S")
+    table.move("b3", "d5")
+
+
+def four_players(table):
+    table.begin("SWNE", FOUR, "S")
+    table.move("c2", "e2")
+
+
+def foul_at(code, cell, leaves):
+    def scene(table):
+        playing(table)
+        table.record(table.game.then(Foul(code, "N", cell, cell, leaves)))
+
+    return scene
+
+
+def foul_by_move(start, end, flip=None):
+    return lambda table: (playing(table), table.move(start, end, flip=flip))
+
+
+def setting_up(code, cells, seen):
+    def scene(table):
+        table.publish(Standing(Status.WAITING, seen=seen))
+        table.notice(code, cells)
+
+    return scene
+
+
+def in_game(code, cells=(), seat=None, **changes):
+    return lambda table: (playing(table), table.notice(code, cells, seat, **changes))
+
+
+def published(**changes):
+    return lambda table: (playing(table), table.publish(**changes))
+
+
+def learning(table):
+    table.publish(settings=replace(table.published.settings, learning=True, rules=frozenset({"jump-own"})))
+    playing(table)
+
+
+def large_board(table):
+    table.publish(settings=replace(table.published.settings, size=8))
+    table.begin("WNE")
+    table.move("a4", "b4")
+
+
+SCENES = {
+    "no_camera": lambda table: table.publish(Standing(Status.NO_BOARD), camera_problem="no_camera"),
+    "no_board": lambda table: table.publish(Standing(Status.NO_BOARD), board_problem="larger_grid"),
+    "missing": setting_up("missing", ("c1", "f6"), "NNNNN./....../....../....../....../SS.SSS"),
+    "extra": setting_up("extra", ("c3",), "NNNNNN/....../....../..o.../....../SSSSSS"),
+    "mid_game": setting_up("mid_game", (), "N..o.N/.oS.../..N.o./.S.o../..SN../S....."),
+    "start": lambda table: table.begin(),
+    "playing": playing,
+    "peeked": lambda table: (playing(table), press(table, "peek", "N"), table.publish(hand=True)),
+    "four_players": four_players,
+    "large_board": large_board,
+    "learning": learning,
+    "unreachable": foul_by_move("f6", "f3"),
+    "out_of_turn": foul_by_move("a1", "a2"),
+    "early_flip": foul_by_move("a6", "a5", flip=True),
+    "missed_flip": foul_by_move("d2", "d1", flip=False),
+    "barrel_missing": foul_at(FoulCode.BARREL_MISSING, "e4", None),
+    "barrel_added": foul_at(FoulCode.BARREL_ADDED, "f2", Barrel.of("N")),
+    "unsure": in_game("unsure", ("d3", "e4"), status=Status.UNSURE),
+    "restore": in_game("restore", ("b3", "d5")),
+    "calling": in_game("calling", seat="S"),
+    "show_symbols": in_game("show_symbols", seat="S"),
+    "wrong_call": lambda table: (four_players(table), press(table, "call", "W")),
+    "resumed": published(resumed=True, saving=False, game_id="7"),
+    "camera_lost": published(camera_problem="camera_lost"),
+    "won": lambda table: (table.begin("SN", HOME, "S"), table.publish(game_id="7"), press(table, "call", "S")),
+    "abandoned": lambda table: (playing(table), table.publish(game_id="7"), press(table, "new_game")),
+}
