@@ -30,6 +30,7 @@ class Summary:
     """One line in the list of games."""
 
     id: str
+    """Of the virtual table's games, it begins with `virtual-`."""
     seats: tuple[Seat, ...]
     winner: Seat | None
     """None for a game that was abandoned, or whose record stops short."""

@@ -1,0 +1,208 @@
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import extract_from_dir
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import web.games
+from referee.events import Action, Call, Correction, Foul, FoulCode, Move, Outcome, Peek
+from referee.game import Game
+from referee.state import Barrel
+from tests.referee import playing
+from tests.web.games.fakes import NAMES, jpeg, sample_game
+from web.games import replay
+from web.games.files import MOST_IMPORT_BYTES
+from web.games.needs import Stage
+from web.language import translations
+
+RUSSIAN = {"Accept-Language": "ru"}
+ONE_STORE = settings(max_examples=30, suppress_health_check=list(HealthCheck))
+
+
+def review_in(response):
+    assert response.status_code == 200
+    return json.loads(re.search(r'id="review">(.*?)</script>', response.text)[1])
+
+
+def test_every_route_needs_the_join_code(app, client):
+    rules = [rule for rule in app.url_map.iter_rules() if re.match(r"games\.(?!static)", rule.endpoint)]
+    assert len(rules) > 10
+    for rule in rules:
+        path = re.sub("<[^>]*>", "1", re.sub(r"<any[^>]*>", "txt", rule.rule))
+        method = "POST" if "POST" in rule.methods else "GET"
+        stranger = {"base_url": "http://ovo.local", "environ_base": {"REMOTE_ADDR": "192.168.1.7"}}
+        assert client.open(path, method=method, **stranger).status_code == 401, path
+
+
+@pytest.mark.parametrize(
+    "path", ["1", "1/3", "1/3.jpg", "1/game.json", "1/game.txt", "1/game.html", "reports/1.zip"], ids=str
+)
+def test_a_running_game_can_be_neither_reviewed_nor_exported(client, library, path):
+    library.bundles.save("1", 2)
+    with client.get(f"/games/{path}") as response:
+        assert response.status_code == 200
+    library.games.running.add("1")
+    response = client.get(f"/games/{path}")
+    assert (response.status_code, response.json["error"]) == (409, "running")
+
+
+def test_programs_get_the_finished_games_newest_first(client, games):
+    games.add(playing.typed("d1-d2"), "Second", {})
+    assert [game["id"] for game in client.get("/api/games").json] == ["2", "1"]
+    assert client.get("/api/games?offset=1&limit=1").json == [
+        {
+            "id": "1",
+            "title": "",
+            "started": "2026-03-08T19:05:00+00:00",
+            "seats": ["S", "N"],
+            "names": NAMES,
+            "winner": "N",
+            "turns": 7,
+            "seconds": 160.0,
+            "fouls": 1,
+        }
+    ]
+    assert client.get("/api/games?limit=-1").status_code == 400
+
+
+def test_the_list_is_paged_and_names_damaged_files(client, games):
+    for number in range(2, 23):
+        games.add(playing.typed("d1-d2"), f"Evening {number}")
+    games.damaged.append("000007.jsonl")
+    first, second = (client.get(f"/games?page={page}").text for page in (1, 2))
+    assert re.findall(r'href="/games/(\d+)"', first) == [str(number) for number in range(22, 2, -1)]
+    assert re.findall(r'href="/games/(\d+)"', second) == ["2", "1"]
+    assert "000007.jsonl" in first
+    assert client.get("/games?page=9").location.endswith("page=2")
+
+
+def test_a_game_that_is_gone_or_a_step_past_its_end(client):
+    assert client.get("/games/7", headers={"Accept": "text/html"}).status_code == 404
+    assert client.get("/games/1/10").location == "/games/1"
+
+
+def test_renaming_changes_only_what_is_sent(client, games):
+    client.post("/api/games/1/rename", json={"title": " Cup\nfinal "})
+    client.post("/api/games/1/rename", json={"names": {"S": "Аня", "W": "Nobody"}})
+    assert client.post("/api/games/1/rename", json={"names": {"S": 5}}).status_code == 400
+    summary = games.open("1").summary
+    assert (summary.title, summary.names) == ("Cup final", {"S": "Аня", "N": "Boris"})
+
+
+def test_the_key_moments_tell_what_happened(client):
+    assert [(m["step"], m["text"], m["detail"]) for m in review_in(client.get("/games/1"))["moments"]][1:] == [
+        (5, "Boris brings Anna’s barrel home", ""),
+        (5, "Anna could win, but does not call “OVO!”", "The chance lasts 2 turns."),
+        (9, "Anna calls “OVO!”, and is wrong", "Not home yet: b2."),
+        (9, "Boris wins", "Nobody else is left in the game."),
+    ]
+
+
+def test_a_foul_that_was_put_back_is_shown_as_it_stood(client):
+    foul, after = review_in(client.get("/games/1"))["steps"][3:5]
+    assert (foul["label"], foul["text"], foul["photo"]) == ("Turn 3", "Anna fouls: c3 → f3", 3)
+    assert (foul["position"].split("/")[3], after["label"]) == (".....s", "Turn 3")
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_every_kind_of_event_is_told(client, games, language):
+    start = playing.board("....../..o.../....../....../....../ssssso")
+    fouls = [Foul(code, None, "c3", "c3", Barrel.of("N"), outcome) for code in FoulCode for outcome in Outcome]
+    events = (Call("S", None), Peek("S", None), Peek("N", "c5"), *fouls, *map(Correction, Action), Call("N", False))
+    steps = review_in(client.get(f"/games/{games.add(Game(start, events))}", headers={"Accept-Language": language}))
+    assert len(steps["steps"]) == len(events) + 1
+    assert all(bool(re.search("[а-я]", step["text"])) == (language == "ru") for step in steps["steps"])
+
+
+@ONE_STORE
+@given(playing.games(fouls=0.1, calls=0.03))
+def test_a_typed_download_imports_to_the_same_game_and_can_be_reviewed(client, games, game):
+    names = {game.start.seats[0]: 'Аня "A" <b>'}
+    text = client.get(f"/games/{games.add(game, 'Кубок #1', names)}/game.txt", headers=RUSSIAN).data
+    answer = client.post("/api/games", data=text).json
+    stored = games.open(answer["id"])
+    assert (stored.game, stored.summary.title, stored.summary.names) == (game, "Кубок #1", names)
+    assert review_in(client.get(answer["address"]))["steps"][0]["position"] == game.start.position()
+
+
+@settings(ONE_STORE, max_examples=100)
+@given(st.sampled_from([b"", b"{", b"\xff\xfe{\x00", b"d1-d2 ", b'[Title "']), st.binary(max_size=30))
+def test_no_bytes_given_to_the_import_cause_a_traceback(client, start, rest):
+    response = client.post("/api/games", data=start + rest)
+    assert response.status_code == 201 or (response.status_code == 400 and response.json["message"].endswith("."))
+
+
+def test_json_is_told_from_a_typed_game_even_when_notepad_saved_it(client, games):
+    content = ("\r\n" + client.get("/games/1/game.json").text).encode("utf-16")
+    assert games.open(client.post("/api/games", data=content).json["id"]).game == sample_game()
+
+
+def test_a_refused_import_names_the_line_in_the_readers_language(client):
+    message = client.post("/api/games", data="d1-d2\nd5-d4", headers=RUSSIAN).json["message"]
+    assert message.startswith("Строка 2: На d5")
+    assert client.post("/api/games", data=b"{" * (MOST_IMPORT_BYTES + 1)).status_code == 413
+
+
+def test_a_long_title_is_cut_and_the_game_kept(client, games):
+    game_id = client.post("/api/games", data="Cup " * 100 + "\nd1-d2").json["id"]
+    assert games.open(game_id).summary.title == ("Cup " * 30).strip()
+
+
+def test_the_page_and_the_file_say_where_a_typed_game_stops(client, games):
+    game_id = games.add(playing.typed("d1-d2").then(Move("S", "d2", "d3")))
+    said = "Turn 2: a typed game cannot say that somebody played out of turn. The rest is written as comments."
+    assert said in client.get(f"/games/{game_id}").text
+    assert f"# {said}\n# 1... d2-d3\n" in client.get(f"/games/{game_id}/game.txt").text
+
+
+def test_a_download_is_named_without_the_users_text(client, games):
+    games.rename("1", '../"x"\r\nSet-Cookie: a', NAMES)
+    assert client.get("/games/1/game.html").headers["Content-Disposition"] == "attachment; filename=ovo-game-1.html"
+
+
+def test_the_one_file_keeps_the_photos_of_fouls_first(client, monkeypatch):
+    monkeypatch.setattr(replay, "MOST_PHOTO_BYTES", len(jpeg(60)) + 100)
+    assert list(review_in(client.get("/games/1/game.html"))["photos"]) == ["3"]
+
+
+def test_times_that_overflow_do_not_break_the_list(client, games):
+    first, second = sample_game().events[:2]
+    games.add(Game(sample_game().start, (replace(first, time=-1e308), replace(second, time=1e308))))
+    assert client.get("/games").status_code == 200
+    assert client.get("/api/games").json[0]["seconds"] is None
+
+
+def test_a_video_past_the_limit_is_refused_before_any_of_it_is_sent(client, library):
+    response = client.post("/api/uploads", json={"name": "a.mp4", "size": library.uploads.limit_bytes + 1})
+    assert (response.status_code, library.uploads.recent()) == (413, [])
+    assert "4 GB" in response.json["message"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"stage": Stage.FAILED, "problem": "no_board"}, "No board was found."),
+        ({"stage": Stage.FAILED, "problem": "crashed"}, "The video could not be refereed."),
+        ({"stage": Stage.DONE, "problem": "cut_off", "games": ("1", "2")}, "2 games found. The video is cut off"),
+    ],
+)
+def test_an_upload_says_how_it_ended(client, library, changes, said):
+    library.uploads.change(client.post("/api/uploads", json={"name": "a.mp4", "size": 5}).json["id"], **changes)
+    assert client.get("/api/uploads").json[0]["message"].startswith(said)
+
+
+def test_every_sentence_has_its_russian_with_the_same_blanks():
+    russian = translations("ru")
+    methods, options = [("**.py", "python"), ("**.html", "jinja2")], {"**.html": {"silent": "false"}}
+    messages = [found[2] for found in extract_from_dir(Path(web.games.__file__).parent, methods, options)]
+    assert len(messages) > 150
+    for message in messages:
+        plural = not isinstance(message, str)
+        for text in [russian.ngettext(*message[:2], n) for n in (1, 2, 5)] if plural else [russian.gettext(message)]:
+            assert re.search("[а-яА-Я]", text), message
+            blanks = [set(re.findall(r"%\(\w+\)\w", each)) for each in (text, message[0] if plural else message)]
+            assert blanks[0] == blanks[1], message

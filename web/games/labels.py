@@ -1,0 +1,63 @@
+"""What a stored game is called, and its facts in words."""
+
+import math
+from datetime import datetime
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
+from referee.board import Seat
+from web.games.needs import Summary
+from web.language import _, language, ngettext
+from web.words import seat_names
+
+LONGEST_TITLE = 120
+_JOINS_EMOJI = "\u200d"
+
+
+def tidy(typed: str, longest: int = LONGEST_TITLE) -> str:
+    """One line with no control characters. It is cut to length, as a long title is no reason to refuse a game."""
+    kept = (letter for letter in " ".join(typed.split()) if letter.isprintable() or letter == _JOINS_EMOJI)
+    return "".join(kept)[:longest].strip()
+
+
+def players(summary: Summary) -> dict[Seat, str]:
+    return {seat: summary.names.get(seat) or seat_names()[seat] for seat in summary.seats}
+
+
+def title(summary: Summary) -> str:
+    *others, last = players(summary).values()
+    return summary.title or _("%(others)s and %(last)s", others=", ".join(others), last=last)
+
+
+def result(summary: Summary) -> str:
+    return _("%(name)s wins", name=players(summary)[summary.winner]) if summary.winner else _("Unfinished")
+
+
+def when(moment: datetime | None) -> str:
+    """By the clock of the place where it happened."""
+    if moment is None:
+        return ""
+    return f"{format_date(moment.date(), 'd MMM y', locale=language())}, {moment:%H:%M}"
+
+
+def seconds(summary: Summary) -> float | None:
+    """The times of an imported game may be any numbers."""
+    return round(summary.seconds, 1) if summary.seconds and math.isfinite(summary.seconds) else None
+
+
+def facts(summary: Summary) -> list[str]:
+    found = [ngettext("%(num)d turn", "%(num)d turns", summary.turns)]
+    if length := seconds(summary):
+        found.append(_("%(minutes)d min", minutes=max(round(length / 60), 1)))
+    found.append(ngettext("%(num)d foul", "%(num)d fouls", summary.fouls) if summary.fouls else _("no fouls"))
+    if summary.id.startswith("virtual-"):
+        found.append(_("virtual table"))
+    return found
+
+
+def size(count: int) -> str:
+    """Of a file, from its bytes."""
+    giga = count >= 10**9
+    number = format_decimal(max(count / (10**9 if giga else 10**6), 0.1), "0.#", locale=language())
+    return _("%(number)s GB", number=number) if giga else _("%(number)s MB", number=number)

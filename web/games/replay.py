@@ -1,0 +1,75 @@
+"""What the review's template needs, on the page and in the one file that replays a game anywhere."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from flask import render_template
+
+from referee.board import Refused
+from referee.review import is_foul
+from web.games import labels
+from web.games.needs import Games, StoredGame
+from web.games.story import Story
+from web.words import house_rules
+
+MOST_PHOTO_BYTES = 8 * 10**6
+"""In one file, so that it can still be sent by mail."""
+
+_WEB = Path(__file__).parents[1]
+_STYLES = ("static/base.css", "static/board.css", "games/static/games.css", "games/static/review.css")
+_MODULES = ("static/page.js", "static/board.js", *(f"games/static/{name}.js" for name in ("race", "journey", "review")))
+_IMPORT_OR_EXPORT = re.compile(r"^(import [^;]*;|export )", re.MULTILINE)
+
+
+def review_of(stored: StoredGame, photos: Mapping[int, str], address: str | None = None) -> dict[str, Any]:
+    """`photos` has each step's URL. Without an `address`, the step is kept after a #."""
+    start, names = stored.game.start, labels.players(stored.summary)
+    story = Story(stored.game, names)
+    steps = story.steps()
+    for at, step in enumerate(steps):
+        # A call or a correction has no photo of its own, but the last one still holds if the board is the same.
+        same = at and steps[at - 1]["position"] == step["position"]
+        step["photo"] = at if at in photos else steps[at - 1]["photo"] if same else None
+    return {
+        "summary": stored.summary,
+        "rules": [house_rules()[rule] for rule in sorted(start.rules)],
+        "figures": story.figures(),
+        "review": {
+            "address": address,
+            "names": names,
+            "homes": {seat: start.board.home(seat, start.seats) for seat in start.seats},
+            "symbols": {seat: _data_url("image/png", png) for seat, png in stored.symbols.items()},
+            "photos": photos,
+            "steps": steps,
+            "race": story.race(),
+            "moments": story.moments(),
+            "journeys": story.journeys(),
+        },
+    }
+
+
+def one_file(games: Games, stored: StoredGame) -> str:
+    photos, room = {}, MOST_PHOTO_BYTES
+    for event in sorted(stored.photos, key=lambda event: (not is_foul(stored.game.events[event]), event)):
+        with suppress(Refused):  # It may have been thinned out meanwhile.
+            jpeg = games.photo(stored.summary.id, event)
+            if (room := room - len(jpeg)) < 0:
+                break
+            photos[event + 1] = _data_url("image/jpeg", jpeg)
+    script = _IMPORT_OR_EXPORT.sub("", _joined(_MODULES))
+    script_hash = "sha256-" + b64encode(sha256(script.encode()).digest()).decode()
+    inlined = {"styles": _joined(_STYLES), "script": script, "script_hash": script_hash}
+    return render_template("games/replay.html", **inlined, **review_of(stored, photos))
+
+
+def _joined(paths: tuple[str, ...]) -> str:
+    return "\n".join((_WEB / path).read_text(encoding="utf-8") for path in paths)
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"

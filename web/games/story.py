@@ -1,0 +1,221 @@
+"""A game told step by step, in the request's language and in the terms of `static/board.js`."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import accumulate
+
+from referee.board import Cell, Seat
+from referee.corrections import takes_turn
+from referee.events import Action, Call, Correction, Event, Foul, Move, Outcome, Peek
+from referee.game import Game, apply
+from referee.record import Json
+from referee.review import Kind, Moment, journeys, moments, race, shortfall, tally, way_of
+from referee.state import State
+from web.language import _, ngettext
+from web.words import foul_rules, foul_titles
+
+
+class Story:
+    """Step 0 is the start, and step N shows the Nth event."""
+
+    def __init__(self, game: Game, names: Mapping[Seat, str]) -> None:
+        self._game, self._names = game, names
+        self._moments = moments(game)
+        self._turns = list(accumulate(map(takes_turn, game.events), initial=0))
+
+    def steps(self) -> list[Json]:
+        game = self._game
+        opening = {"position": game.start.position(), "text": _("The barrels are set up")}
+        steps = [opening, *map(self._step, game.states, game.events, game.states[1:])]
+        return [step | {"label": self._label(at)} for at, step in enumerate(steps)]
+
+    def race(self) -> dict[Seat, list[int | None]]:
+        return race(self._game)
+
+    def moments(self) -> list[Json]:
+        return [
+            {"kind": moment.kind.value, "step": moment.step, "seat": moment.seat, "label": self._label(moment.step)}
+            | dict(zip(("text", "detail"), self._moment(moment), strict=True))
+            for moment in self._moments
+        ]
+
+    def journeys(self) -> list[Json]:
+        told = map(self._journey, journeys(self._game))
+        return sorted(told, key=lambda journey: journey["name"])
+
+    def figures(self) -> dict[Seat, dict[str, int]]:
+        events = self._game.events
+        moves = Counter(event.seat for event in events if isinstance(event, Move))
+        peeks = Counter(event.seat for event in events if isinstance(event, Peek))
+        gifts = Counter(moment.seat for moment in self._moments if moment.kind == Kind.GIFT)
+        return {
+            seat: {"moves": moves[seat], "peeks": peeks[seat], "gifts": gifts[seat], "fouls": fouls}
+            for seat, fouls in tally(self._game).fouls_by.items()
+        }
+
+    def _name(self, seat: Seat | None) -> str:
+        return self._names[seat] if seat else _("Somebody")
+
+    def _label(self, step: int) -> str:
+        if step == 0:
+            return _("Start")
+        event, turns = self._game.events[step - 1], self._turns[step]
+        if step == len(self._game.events) and not takes_turn(event):
+            return _("The end")
+        # A foul that was put back was a try at the turn to come.
+        return _("Turn %(number)d", number=max(turns + (isinstance(event, Foul) and not takes_turn(event)), 1))
+
+    def _step(self, before: State, event: Event, after: State) -> Json:
+        step: Json = {"position": after.position(), "seat": getattr(event, "seat", None)}
+        match event:
+            case Move():
+                return step | self._move(before, event)
+            case Peek():
+                return step | self._peek(before, event)
+            case Foul():
+                return step | self._foul(before, event)
+            case Call():
+                return step | self._call(before, event)
+        return step | self._correction(event)
+
+    def _whose(self, state: State, cell: Cell | None) -> str:
+        barrel = state[cell] if cell else None
+        if barrel is None or not barrel.flipped:
+            return ""
+        if barrel.owner is None:
+            return _("The referee is not sure whose barrel it is.")
+        return _("The barrel belongs to %(name)s.", name=self._name(barrel.owner))
+
+    def _move(self, before: State, move: Move) -> Json:
+        way = way_of(before, move)
+        return {
+            "text": _("%(name)s moves %(way)s", name=self._name(move.seat), way=" → ".join(way)),
+            "detail": _("The barrel is flipped.") if move.flip else "",
+            "secret": self._whose(before, move.start),
+            "arrows": [{"from": move.start, "via": way[1:-1], "to": move.end, "kind": "last"}],
+            "marks": _marks("flip" if move.flip else "last", move.end),
+        }
+
+    def _peek(self, before: State, peek: Peek) -> Json:
+        name = self._name(peek.seat)
+        if peek.cell is None:
+            return {"text": _("%(name)s peeks", name=name), "detail": _("The camera could not tell where.")}
+        text = _("%(name)s peeks at %(cell)s", name=name, cell=peek.cell)
+        return {"text": text, "secret": self._whose(before, peek.cell), "marks": _marks("peek", peek.cell)}
+
+    def _foul(self, before: State, foul: Foul) -> Json:
+        withdrawn, moved = foul.outcome == Outcome.WITHDRAWN, foul.start != foul.end
+        where = f"{foul.start} → {foul.end}" if moved else foul.end
+        text = _("%(name)s fouls: %(where)s", name=self._name(foul.seat), where=where)
+        outcome = {
+            Outcome.OPEN: _("The game ended before it was put right."),
+            Outcome.PUT_BACK: _("It was put right."),
+            Outcome.STANDS: _("Play went on, so it stands."),
+            Outcome.WITHDRAWN: _("It does not count as a foul."),
+        }[foul.outcome]
+        return {
+            # The board as the foul left it, even if that lasted only a moment.
+            "position": (before if withdrawn else apply(before, replace(foul, outcome=Outcome.STANDS))).position(),
+            "text": _("A warning is withdrawn: %(where)s", where=where) if withdrawn else text,
+            "detail": f"{foul_titles()[foul.code] + '.' if withdrawn else foul_rules()[foul.code]} {outcome}",
+            "tone": "" if withdrawn else "foul",
+            "arrows": [{"from": foul.start, "to": foul.end, "kind": "wrong"}] * (moved and not withdrawn),
+            "marks": _marks("doubt" if withdrawn else "foul", foul.end),
+        }
+
+    def _call(self, before: State, call: Call) -> Json:
+        name = self._name(call.seat)
+        if call.right is None:
+            detail = _("The referee had lost track of a barrel, and did not guess.")
+            return {"text": _("%(name)s calls “OVO!”", name=name), "detail": detail}
+        if call.right:
+            text = _("%(name)s calls “OVO!” and wins", name=name)
+            return {"text": text, "detail": _("Every barrel is flipped and home."), "tone": "won"}
+        wrong = shortfall(before, call.seat)
+        return {
+            "position": before.position(),
+            "text": _("%(name)s calls “OVO!”, and is wrong", name=name),
+            "detail": self._why_wrong(before, call.seat),
+            "tone": "foul",
+            "marks": _marks("foul", *dict(wrong.strangers)) + _marks("notice", *wrong.astray, *wrong.face_up),
+        }
+
+    def _why_wrong(self, state: State, seat: Seat) -> str:
+        wrong = shortfall(state, seat)
+        reasons = [
+            _("The barrel on %(cell)s belongs to %(name)s.", cell=cell, name=self._name(owner))
+            if owner
+            else _("The barrel on %(cell)s is another player’s.", cell=cell)
+            for cell, owner in wrong.strangers
+        ]
+        if wrong.astray:
+            reasons.append(_("Not home yet: %(cells)s.", cells=", ".join(wrong.astray)))
+        if wrong.face_up:
+            reasons.append(_("Not flipped yet: %(cells)s.", cells=", ".join(wrong.face_up)))
+        return " ".join(reasons) or _("Not every barrel was home.")
+
+    def _correction(self, correction: Correction) -> Json:
+        text = {
+            Action.PEEK: _("The peek is told on the page"),
+            Action.CALL: _("“OVO!” is pressed on the page"),
+            Action.UNDO: _("A turn or a warning is undone"),
+            Action.LEGAL: _("The players say that it was legal"),
+            Action.PLAY_ON: _("The players choose to play on"),
+            Action.TURN: _("The turn is put right"),
+            Action.EDIT: _("The board is set by hand"),
+            Action.NEW_GAME: _("The game is ended early"),
+            Action.TAKEN_BACK: _("A move is taken back"),
+            Action.DOUBT: _("The referee is no longer sure of some owners"),
+            Action.CAUGHT_UP: _("The referee catches up with the board"),
+            Action.SHOWN: _("The symbols show other owners than the referee thought"),
+            Action.CLEARED: _("The board is cleared"),
+        }[correction.action]
+        detail = _("Next to play: %(name)s.", name=self._name(correction.turn)) if correction.turn else ""
+        return {"text": text, "detail": detail, "marks": _marks("notice", *dict(correction.changes))}
+
+    def _moment(self, moment: Moment) -> tuple[str, str]:
+        game, step, name = self._game, moment.step, self._name(moment.seat)
+        match moment.kind:
+            case Kind.FIRST_FLIP:
+                return _("%(name)s flips the first barrel", name=name), ""
+            case Kind.LONGEST_CHAIN:
+                jumps = ngettext("%(num)d jump in one move.", "%(num)d jumps in one move.", moment.count)
+                return _("%(name)s makes the longest chain", name=name), jumps
+            case Kind.GIFT:
+                return _("%(name)s brings %(other)s’s barrel home", name=name, other=self._name(moment.other)), ""
+            case Kind.OWN_GOAL:
+                return _("%(name)s takes their own barrel out of home", name=name), ""
+            case Kind.UNCALLED:
+                lasted = ngettext("The chance lasts %(num)d turn.", "The chance lasts %(num)d turns.", moment.count)
+                return _("%(name)s could win, but does not call “OVO!”", name=name), lasted if moment.count else ""
+            case Kind.WIN if game.states[step].winner != getattr(game.events[step - 1], "seat", None):
+                return _("%(name)s wins", name=name), _("Nobody else is left in the game.")
+        told = self._step(game.states[step - 1], game.events[step - 1], game.states[step])
+        return told["text"], told["detail"]
+
+    def _journey(self, cells: list[Cell | None]) -> Json:
+        game = self._game
+        seen = [
+            (cell, barrel) for state, cell in zip(game.states, cells, strict=True) if cell and (barrel := state[cell])
+        ]
+        owner = seen[-1][1].owner
+        legs: list[Json] = [
+            {"step": step, "cell": cell, "seat": getattr(game.events[step - 1], "seat", None)}
+            for step, cell in enumerate(cells)
+            if step and cell and cell != cells[step - 1]
+        ]
+        text = ngettext("It is moved %(num)d time.", "It is moved %(num)d times.", len(legs))
+        if others := sum(leg["seat"] not in (owner, None) for leg in legs) * bool(owner):
+            text += " " + _("Moves by other players: %(count)d.", count=others)
+        return {
+            "name": _("%(name)s, from %(cell)s", name=self._name(owner), cell=seen[0][0]),
+            "seat": owner,
+            "cells": cells,
+            "legs": legs,
+            "text": text if legs else _("It never moves."),
+        }
+
+
+def _marks(kind: str, *cells: Cell) -> list[Json]:
+    return [{"cell": cell, "kind": kind} for cell in cells]

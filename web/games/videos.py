@@ -1,0 +1,61 @@
+"""Videos sent from the page in pieces, and how each is getting on."""
+
+import math
+
+from flask import Blueprint, Response, jsonify, request, url_for
+
+from referee.board import Refused
+from referee.record import Json
+from web import fields
+from web.games import labels, problems
+from web.games.needs import Stage, Upload, Uploads
+from web.language import _, ngettext
+
+MOST_PIECE_BYTES = 8 * 2**20
+
+
+def add_routes(pages: Blueprint, uploads: Uploads) -> None:
+    @pages.get("/api/uploads")
+    def recent_uploads() -> Response:
+        return jsonify([_as_json(upload) for upload in uploads.recent()])
+
+    @pages.post("/api/uploads")
+    def begin_upload() -> tuple[Json, int]:
+        sent = fields.body()
+        name, size = fields.required(sent, "name", str), fields.required(sent, "size", int)
+        if size > uploads.limit_bytes:
+            raise Refused("video_too_large", labels.size(uploads.limit_bytes))
+        return _as_json(uploads.begin(labels.tidy(name), size)), 201
+
+    @pages.post("/api/uploads/<upload_id>/<int:offset>")
+    def add_piece(upload_id: str, offset: int) -> Json:
+        if (request.content_length or 0) > MOST_PIECE_BYTES:
+            raise Refused("bad_request", "size")
+        return _as_json(uploads.append(upload_id, offset, request.get_data()))
+
+    @pages.post("/api/uploads/<upload_id>/cancel")
+    def cancel_upload(upload_id: str) -> Json:
+        uploads.cancel(upload_id)
+        return {}
+
+
+def _as_json(upload: Upload) -> Json:
+    percent = f"{math.floor(100 * upload.progress)}%"
+    message = {
+        Stage.RECEIVING: _("Sending: %(percent)s. Keep this page open.", percent=percent),
+        Stage.WAITING: _("Waiting for its turn."),
+        Stage.WATCHING: _("Refereeing: %(percent)s. You may leave this page.", percent=percent),
+        Stage.DONE: ngettext("%(num)d game found.", "%(num)d games found.", len(upload.games)),
+        Stage.FAILED: "",
+    }[upload.stage]
+    if upload.problem or upload.stage == Stage.FAILED:
+        message = f"{message} {problems.of_video(upload.problem or '')}".strip()
+    return {
+        "id": upload.id,
+        "name": upload.name,
+        "stage": upload.stage.value,
+        "progress": upload.progress,
+        "problem": upload.problem,
+        "message": message,
+        "games": [url_for(".review", game_id=game_id) for game_id in upload.games],
+    }
