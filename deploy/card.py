@@ -51,7 +51,7 @@ def card(address: str, link: str, hotspot: tuple[str, str] | None) -> str:
         away = f"http://{HOTSPOT_HOST}:{urlsplit(address).port}"
         wifi = make_wifi_data(name, password, "WPA")
         sections += [
-            _section("Away from home, join this Wi-Fi", "Не дома? Подключитесь к этой сети", wifi, name, password),
+            _section("Away? Join this Wi-Fi", "Не дома? Подключитесь к этой сети", wifi, name, password),
             _section("and then scan this", "и отсканируйте этот код", at(away, link), away, code),
         ]
     return _PAGE.format(sections="\n".join(sections))

@@ -1,0 +1,23 @@
+import segno
+
+from deploy.card import card
+
+LINK = "http://192.168.1.20:8000/join?code=01234567"
+
+
+def has_code_for(page, content):
+    return segno.make_qr(content, error="m").svg_inline(omitsize=True) in page
+
+
+def test_the_card_leads_to_the_pis_name():
+    page = card("http://kitchen.local:8000", LINK, None)
+    assert has_code_for(page, "http://kitchen.local:8000/join?code=01234567")
+    assert page.count("<svg") == 1
+    assert "<br>01234567" in page
+
+
+def test_with_a_hotspot_it_also_joins_that():
+    page = card("http://kitchen.local:8000", LINK, ("OVO-<b>", "secret234"))
+    assert has_code_for(page, "WIFI:T:WPA;S:OVO-<b>;P:secret234;;")
+    assert has_code_for(page, "http://10.42.0.1:8000/join?code=01234567")
+    assert "OVO-&lt;b&gt;" in page

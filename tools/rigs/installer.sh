@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Installs twice, serves, and uninstalls in a Debian chroot.
+# Usage: sudo tools/rigs/installer.sh FOLDER bookworm|trixie
+set -euo pipefail
+
+# expect WHAT COMMAND...
+expect() {
+    if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" && exit 1; fi
+}
+
+absent() {
+    local path
+    for path in "$@"; do [ ! -e "$path" ] && [ ! -L "$path" ] || return 1; done
+}
+
+numpy_of() { "$1" -I -c 'import numpy; print(numpy.__file__)'; }
+
+says_it_has_no_camera() {
+    local answer
+    for _ in $(seq 120); do
+        answer=$(curl --silent --write-out ' %{http_code}' "http://localhost:$1/healthz" || true)
+        if [[ ${answer,,} == *"no camera"*503 ]]; then return; fi
+        sleep 1
+    done
+    return 1
+}
+
+try_the_installer() {
+    local port=18765 card=/boot/firmware/ovo-card.html units=/etc/systemd/system first_card
+    mkdir -p /boot/firmware
+    apt-get -qq update && apt-get -qq install -y --no-install-recommends curl >/dev/null 2>&1
+
+    deploy/install.sh --port $port --hotspot --led 27
+    expect "the units are valid" test -z "$(systemd-analyze verify --man=no $units/ovo*.{service,path,timer} 2>&1)"
+    expect "it starts at boot" systemctl --quiet is-enabled ovo.service
+    expect "the system's numpy is the one in use" \
+        test "$(numpy_of /opt/ovo/current/bin/python)" = "$(numpy_of /usr/bin/python3)"
+    expect "the card has the join code" grep -q "$(ovo join | sed -n '1s/.*code=//p')" $card
+    expect "only root reads the Wi-Fi's password" test "$(stat -c %a /etc/NetworkManager/system-connections/ovo-*)" = 600
+    first_card=$(cat $card)
+    echo kept >/var/lib/ovo/keepsake
+
+    deploy/install.sh
+    expect "an upgrade keeps the data" grep -q kept /var/lib/ovo/keepsake
+    expect "it keeps the port, the code and the password" test "$(cat $card)" = "$first_card"
+    expect "it keeps the pins" grep -q -- "--led 27" /etc/default/ovo
+    expect "it removes the old version" test "$(find /opt/ovo -maxdepth 1 -name 'release-*' | wc -l)" = 1
+
+    runuser -u ovo-referee -- /opt/ovo/current/bin/ovo serve --data /var/lib/ovo --source auto \
+        --host 127.0.0.1 --port $port >/dev/null &
+    expect "it serves unprivileged, and says that it has no camera" says_it_has_no_camera $port
+    ovo doctor
+    kill $!
+    wait $! || true
+
+    deploy/install.sh --uninstall
+    expect "uninstalling leaves nothing" absent /opt/ovo /usr/local/bin/ovo /etc/default/ovo $card \
+        $units/ovo* $units/*.wants/ovo* /etc/NetworkManager/system-connections/ovo-*
+    expect "but the data" grep -q kept /var/lib/ovo/keepsake
+    deploy/install.sh --purge
+    expect "purging removes that too" absent /var/lib/ovo
+}
+
+if [ "${OVO_IN_CHROOT:-}" ]; then
+    try_the_installer
+else
+    # shellcheck source=tools/rigs/chroot.sh
+    . "$(dirname "$0")/chroot.sh"
+    make_chroot "${1:?Name a folder for the chroot.}" "${2:?Name bookworm or trixie.}"
+    inside OVO_IN_CHROOT=1 tools/rigs/installer.sh
+fi
