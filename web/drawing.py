@@ -13,7 +13,7 @@ _NOTICE_MARKS = {
     "flip_due": "flip",
     "take_off": "remove",
 }
-_CURE_MARKS = {"flip": "flip", "turn_up": "flip", "put_on": "add", "take_off": "remove"}
+_CURE_SIGNS = {"flip": "flip", "turn_up": "flip", "put_on": "add", "take_off": "remove"}
 
 
 def drawing_of(published: Published) -> Json:
@@ -28,23 +28,21 @@ def drawing_of(published: Published) -> Json:
     if warning:
         start, end = warning["from"], warning["to"]
         letters |= _after_foul(letters, warning)
-        marks.append({"cell": end, "kind": "foul"})
+        marks.append({"cell": end, "kind": "foul", "sign": _CURE_SIGNS.get(warning["cure"], "foul")})
         if warning["cure"] == "move_back":
             marks.append({"cell": start, "kind": "ghost"})
             arrows.append({"from": end, "to": start, "kind": "back"})
-        elif warning["cure"] in _CURE_MARKS:
-            marks.append({"cell": end, "kind": _CURE_MARKS[warning["cure"]]})
+    elif notice and notice["cells"]:
+        marks += [{"cell": cell, "kind": _NOTICE_MARKS.get(notice["code"], "notice")} for cell in notice["cells"]]
+        if notice["code"] == "take_off":
+            # The record has lost them already, but they are still on the table.
+            letters |= {cell: FLIPPED for cell in notice["cells"] if letters[cell] == EMPTY}
     elif last and view["status"] != "over":
         if last["kind"] == "peek":
             marks += [{"cell": last["cell"], "kind": "peek"}] if last["cell"] else []
         elif last["from"] != last["to"]:
             marks.append({"cell": last["to"], "kind": "last"})
             arrows.append({"from": last["from"], "to": last["to"], "kind": "last"})
-    if notice and not warning:
-        marks += [{"cell": cell, "kind": _NOTICE_MARKS.get(notice["code"], "notice")} for cell in notice["cells"]]
-        if notice["code"] == "take_off":
-            # The record has lost them already, but they are still on the table.
-            letters |= {cell: FLIPPED for cell in notice["cells"] if letters[cell] == EMPTY}
     return {
         "position": in_rows("".join(letters.values()), board.size),
         "homes": view.get("homes", {}),

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, abort, current_app, jsonify, render_template, stream_with_context
 
-from referee.board import SEATINGS, Board
+from referee.board import SEATINGS, SIZES, Board
 from referee.record import Json
 from referee.state import State
 from web import stream, words
@@ -17,11 +17,10 @@ blueprint = Blueprint("live", __name__)
 @blueprint.get("/")
 @public
 def page() -> str:
-    published = table().published
     return render_template(
         "live.html",
-        state=state_of(published),
-        seatings=_homes_by_seating(published.settings.size),
+        state=state_of(table().published),
+        seatings={size: _homes_by_seating(size) for size in SIZES},
         virtual=services().virtual is not None,
         longest_name=LONGEST_NAME,
     )

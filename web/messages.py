@@ -150,7 +150,8 @@ def _warning(view: Json, names: Names) -> Message:
     rule, offers = words.foul_rules()[code], ["legal", "play_on"]
     if code in ("out_of_turn", "not_your_barrel"):
         rule = f"{rule} {_turn(view, names)}."
-        offers.append("turn")
+        # The usual innocent cause is a peek that the camera missed.
+        offers += ["turn", "peek"] if any(view["flipped"].values()) else ["turn"]
     return Message("foul", words.foul_titles()[code], rule, cure, offers=tuple(offers))
 
 

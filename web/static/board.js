@@ -86,7 +86,7 @@ export class Board {
    * homes, names, symbols: each seat's cells, name and picture. active: the seats whose names are lit.
    * facing: the seat at the bottom.
    * arrows: [{from, to, via: [cells], kind: "last" | "back" | "wrong"}]
-   * marks: [{cell, kind: "last" | "selected" | "target" | "notice" | "ghost" | any of SIGNS}]
+   * marks: [{cell, kind: "last" | "selected" | "target" | "notice" | "ghost" | any of SIGNS, sign}]
    */
   draw({ position, homes = {}, names = {}, symbols = {}, active = [], facing = "S", arrows = [], marks = [] }) {
     this.letters = lettersOf(position);
@@ -200,13 +200,13 @@ export class Board {
     barrel.style.transform = `translate(${x}px, ${y}px)`;
   }
 
-  mark({ cell, kind }) {
+  mark({ cell, kind, sign = kind }) {
     const node = svg("g", { class: `mark mark-${kind}`, "data-cell": cell, transform: `translate(${this.centre(cell)})` });
     if (kind === "target") node.append(svg("circle", { r: 13 }));
     else node.append(svg("circle", { class: "ring-halo", r: 45 }), svg("circle", { class: "ring", r: 45 }));
-    if (SIGNS[kind]) {
-      const transform = kind === "add" ? "" : "translate(31 -31)";
-      node.append(svg("g", { transform }, svg("circle", { class: "badge", r: 19 }), svg("path", { class: "sign", d: SIGNS[kind] })));
+    if (SIGNS[sign]) {
+      const transform = sign === "add" ? "" : "translate(31 -31)";
+      node.append(svg("g", { transform }, svg("circle", { class: "badge", r: 19 }), svg("path", { class: "sign", d: SIGNS[sign] })));
     }
     return node;
   }

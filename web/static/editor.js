@@ -7,9 +7,8 @@ import { preference } from "./preferences.js";
 import { touchable } from "./touch.js";
 
 const words = embedded("words");
-const seatings = embedded("seatings");
 const board = new Board(byId("editor-board"), { label: words.board });
-let state, letters, seats, brush;
+let state, seatings, letters, seats, brush;
 
 touchable(board, {
   tap(cell) {
@@ -59,6 +58,7 @@ export function openEditor(current, correct) {
   state = current();
   let revision = state.revision;
   letters = lettersOf(state.page.drawing.position);
+  seatings = embedded("seatings")[Math.sqrt(letters.size)];
   const fits = (some) => [...letters.values()].every((letter) => `.O${some}`.includes(letter.toUpperCase()));
   const seating = byId("seating");
   const label = (some) => [...some].map((one) => state.names[one]).join(", ");

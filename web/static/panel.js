@@ -29,6 +29,9 @@ export function showPanel(state, choosePlayer) {
   whenChanged("players", [players, state.names, state.symbols, activeSeats(state)], () => {
     byId("players").replaceChildren(...state.seats.map((seat) => playerCard(state, seat, choosePlayer)));
   });
+  document.body.classList.toggle("no-game", state.position === null);
+  document.body.classList.toggle("no-board", state.position === null && state.status === "no_board");
+  document.body.classList.toggle("crowded", state.seats.length > 2);
   byId("review").href = `/games/${encodeURIComponent(state.game_id)}`;
   byId("learning").hidden = !state.learning;
   byId("not-saving").hidden = state.saving;
@@ -37,11 +40,13 @@ export function showPanel(state, choosePlayer) {
 }
 
 function showMessage(message, state) {
+  if (message.tone === "foul") scrollTo(0, 0);
   document.body.dataset.tone = message.tone;
   byId("message").className = message.seat ? `card seat-${message.seat}` : "card";
   document.title = `${message.title} · OVO`;
   for (const part of ["title", "text", "cure"]) byId(`message-${part}`).textContent = message[part];
-  const sign = state.status === "no_board" && message.tone === "waiting" ? "search" : SIGNS[message.tone];
+  const special = { waiting: state.status === "no_board" && "search", notice: state.notice?.code === "restore" && "undo" };
+  const sign = special[message.tone] || SIGNS[message.tone];
   byId("message-sign").replaceChildren(message.seat ? token(message.seat, state.symbols) : icon(sign));
   for (const offer of byId("offers").children) offer.hidden = !message.offers.includes(offer.dataset.offer);
 }
