@@ -38,6 +38,9 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("--source", metavar="S", help="auto, picamera, usb:N, virtual or a video file")
     serve.add_argument("--host", metavar="H", default="0.0.0.0", help="the address to listen on (default: all)")
     _add_port(serve)
+    serve.add_argument(
+        "--allow-host", metavar="NAME", action="append", default=[], help="another host name to answer to"
+    )
     serve.add_argument("--speed", metavar="X", type=_speed, default=1.0, help="play a file at X times real speed")
     serve.add_argument("--seed", metavar="N", type=_whole(0, 2**32), help="the virtual table's set and games")
     serve.add_argument("--buzzer", metavar="PIN", type=_whole(0, 27), help="a buzzer's BCM pin number")
@@ -96,8 +99,8 @@ def _rules(text: str) -> frozenset[str]:
 def _grid(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,3})\s*(?:[x×х*]\s*(\d{1,3})\s*)?", text, re.IGNORECASE)
     sides = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-    if not all(2 <= side <= MOST_CELLS for side in sides):
-        raise Failure(f"{text!r} is not a board's size; give columns and rows from 2 to {MOST_CELLS}, such as 8x8.")
+    if not all(3 <= side <= MOST_CELLS for side in sides):
+        raise Failure(f"{text!r} is not a board's size; give columns and rows from 3 to {MOST_CELLS}, such as 8x8.")
     return sides
 
 

@@ -1,17 +1,15 @@
 """Why no board was found, in a sentence."""
 
+from calibration.finder import NoGrid, Problem
 from ovo.errors import Failure
 
 
-def no_board(name: str, problem: object, flag: str) -> Failure:
-    """`problem` is the grid finder's, and `flag` is the one that sets this command's board size."""
-    match str(getattr(problem, "code", "")):
-        case "larger_grid":
-            why = f"has more cells than the size that is set; give its size with {flag}"
-        case "smaller_grid":
-            why = f"has fewer cells than the size that is set; show all of it, or give its size with {flag}"
-        case "cut_off":
-            why = "runs off the edge of the picture; film it from further away"
-        case _:
-            return Failure(f"No board was found in {name}; film the whole board from above, sharp and evenly lit.")
-    return Failure(f"The board in {name} {why}.")
+def no_board(name: str, why: NoGrid | None, flag: str) -> Failure:
+    """`flag` is the one that sets this command's board size."""
+    if why is None or why.problem is Problem.NO_BOARD:
+        return Failure(f"No board was found in {name}; film the whole board from above, sharp and evenly lit.")
+    if why.problem is Problem.CUT_OFF:
+        return Failure(f"The board in {name} runs off the edge of the picture; film it from further away.")
+    more = "more" if why.problem is Problem.LARGER_GRID else "fewer"
+    seen = f" ({why.seen[0]}x{why.seen[1]} were seen)" if why.seen else ""
+    return Failure(f"The board in {name} has {more} cells than the size that is set{seen}; give its size with {flag}.")

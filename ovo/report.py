@@ -1,6 +1,8 @@
 """Games as the terminal shows them."""
 
 import json
+from collections.abc import Sequence
+from itertools import starmap, zip_longest
 from string import ascii_lowercase
 
 from referee.events import Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
@@ -30,18 +32,20 @@ _OUTCOMES = {
 _VERDICTS = {True: "rightly", False: "wrongly", None: "but an owner is in doubt"}
 
 
-def print_game(game: Game, as_json: bool) -> None:
-    print(json.dumps(game_object(game)) if as_json else game_text(game), flush=True)
+def print_game(game: Game, as_json: bool, lines: Sequence[int] = ()) -> None:
+    """`lines` says where each event of a typed game stands in its file."""
+    print(json.dumps(game_object(game)) if as_json else _game_text(game, lines), flush=True)
 
 
-def game_text(game: Game) -> str:
+def _game_text(game: Game, lines: Sequence[int]) -> str:
     size = game.state.board.size
     rows = game.state.position().split("/")
     board = [f"{size - at:3}  {' '.join(row)}" for at, row in enumerate(rows)]
     board.append(f"     {' '.join(ascii_lowercase[:size])}")
     seats = ", ".join(SEAT_NAMES[seat] for seat in game.state.seats)
     rules = f" (house rules: {', '.join(sorted(game.state.rules))})" if game.state.rules else ""
-    return "\n".join([seats + rules, *map(_event_line, game.events), "", *board, "", _result(game), ""])
+    events = starmap(_event_line, zip_longest(game.events, lines))
+    return "\n".join([seats + rules, *events, "", *board, "", _result(game), ""])
 
 
 def turn_text(turn: Move | Peek) -> str:
@@ -56,10 +60,10 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{second:02}"
 
 
-def _event_line(event: Event) -> str:
+def _event_line(event: Event, line: int | None) -> str:
     seat = None if isinstance(event, Correction) else event.seat
-    when = "" if event.time is None else clock(event.time)
-    return f"{when:>6}  {seat or ' '}  {_event_text(event)}"
+    when = f"line {line}" if line else "" if event.time is None else clock(event.time)
+    return f"{when:>8}  {seat or ' '}  {_event_text(event)}"
 
 
 def _event_text(event: Event) -> str:

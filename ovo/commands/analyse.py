@@ -1,42 +1,86 @@
-"""`ovo analyse`: referee a recording."""
+"""`ovo analyse`: referee a recording, or replay a bundle."""
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
+from ovo import seeing
+from ovo.data import data_folder
 from ovo.errors import Failure
 from ovo.grid_errors import no_board
-from ovo.pipeline import Pipeline
-from ovo.progress import progress_bar
+from ovo.progress import Progress, progress_bar
 from ovo.report import print_game
+from ovo.seeing import Seeing
 from ovo.source_errors import explain
-from referee.game import Game
-from vision.sources import SourceError, VideoFile
+from ovo.videos.watching import Watched, watch
+from vision.sources import Source, SourceError, VideoFile
 
 
 def run(arguments: Namespace) -> int:
-    pipeline = Pipeline(arguments.board or 6, arguments.rules or frozenset())
-    games: dict[int, Game | None] = {}
-    found = False
+    path: Path = arguments.video
+    saved: list[str] | None = []
     try:
-        with VideoFile(arguments.video) as video, progress_bar(arguments.video.name, video.duration) as progress:
-            for frame in video:
-                standing = pipeline.feed(frame)
-                if standing.game:
-                    games[standing.number] = standing.game
-                found = found or pipeline.grid is not None
-                progress(frame.time)
+        source, pipeline = _open(path, arguments.board, arguments.rules)
+        with source, progress_bar(path.name, source.duration) as progress:
+            if arguments.save:
+                watched, saved = _watch_and_save(source, pipeline, progress, data_folder(arguments.data), path.stem)
+            else:
+                watched = watch(source, pipeline, progress)
     except SourceError as error:
         raise Failure(explain(error)) from error
-    standing = pipeline.finish()
-    if standing.game:
-        games[standing.number] = standing.game
-    played = [game for game in games.values() if game and game.events]
-    if not found:
-        raise no_board(str(arguments.video), pipeline.problem, "--board")
-    if not played:
-        raise Failure(f"No game was played in {arguments.video}; start filming before the first move.")
-    for game in played:
+    if not watched.games:
+        if source.cut_off:
+            raise Failure(f"{path} is cut off before any game is played; copy the whole file again.")
+        if not watched.board_found:
+            raise no_board(str(path), pipeline.problem, "--board")
+        raise Failure(f"No game is played in {path}; start filming with the barrels set up, before the first move.")
+
+    for game in watched.games:
         print_game(game, arguments.json)
-    if video.cut_off:
-        print(f"{arguments.video} is cut off, so this is the play up to the cut.", file=sys.stderr)
+    if source.cut_off:
+        print(f"{path} is cut off, so this is the play up to the cut.", file=sys.stderr)
+    if saved is None:
+        raise _not_saved(data_folder(arguments.data))
+    for game_id in saved:
+        print(f"Saved as game {game_id}; `ovo serve` shows its review at /games/{game_id}.", file=sys.stderr)
     return 0
+
+
+def _open(path: Path, size: int | None, rules: frozenset[str] | None) -> tuple[Source, Seeing]:
+    if not _is_zip(path):
+        return VideoFile(path), seeing.real_pipeline(size or 6, rules or frozenset())
+    from ovo.videos.replay import BundleFile
+
+    bundle = BundleFile(path)
+    pipeline = seeing.real_pipeline(size or bundle.size, bundle.rules if rules is None else rules)
+    # Another size is worth trying on a bundle in which no board was found.
+    if size in (None, bundle.size):
+        seeing.restore(pipeline, bundle.memory, bundle.game)
+    return bundle, pipeline
+
+
+def _is_zip(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except OSError:
+        return False
+
+
+def _watch_and_save(
+    source: Source, pipeline: Seeing, progress: Progress, data: Path, title: str
+) -> tuple[Watched, list[str] | None]:
+    """With the ids of the stored games, or None if the disk filled up on the way."""
+    from ovo.videos.keeping import Keeper
+
+    keeper = Keeper(data, pipeline, title)
+    if not keeper.scribe.saving:
+        raise _not_saved(data)
+    watched = watch(source, pipeline, progress, keeper.keep)
+    return watched, keeper.scribe.stored if keeper.close() else None
+
+
+def _not_saved(data: Path) -> Failure:
+    return Failure(f"Games cannot be saved in {data}; free some space there, or give another folder with --data.")

@@ -1,0 +1,78 @@
+"""Frames for the live loop, each at its time."""
+
+import time
+from collections.abc import Sequence
+
+from referee.record import Json
+from vision.frames import Frame
+from vision.sources import LiveCamera, Source, list_cameras
+from web.protocols import Settings, VirtualTable
+
+
+class Feed:
+    """A video file, played at `speed` times real speed without dropping a frame."""
+
+    kind = "file"
+    hands: VirtualTable | None = None
+
+    def __init__(self, source: Source, speed: float = 1.0) -> None:
+        self.source = source
+        self._speed = speed
+        self._next: Frame | None = None
+        self._began: float | None = None
+
+    def seconds_until_due(self) -> float:
+        """How long the loop is free for other things. Raises `SourceError`."""
+        self._next = self._next or self.source.read()
+        if self._next is None:
+            return 0.0
+        now, played = time.monotonic(), self._next.time / self._speed
+        if self._began is None:
+            self._began = now - played
+        # After a hold-up it goes on at its speed, and does not race through what was missed.
+        self._began = max(self._began, now - played - 1.0)
+        return self._began + played - now
+
+    def take(self) -> Frame | None:
+        """The frame that is due, or None at the end. Raises `SourceError`."""
+        frame, self._next = self._next, None
+        return frame
+
+    @property
+    def wedged(self) -> bool:
+        return False
+
+    def cameras(self) -> Sequence[tuple[str, str]]:
+        return ()
+
+    def view(self) -> Json | None:
+        """How a virtual table really stands."""
+        return None
+
+    def follow(self, old: Settings, new: Settings) -> None:
+        """Do what a change of the settings asks of the source."""
+
+
+class CameraFeed(Feed):
+    kind = "camera"
+
+    def __init__(self, camera: LiveCamera) -> None:
+        super().__init__(camera)
+        self._camera = camera
+
+    def seconds_until_due(self) -> float:
+        return 0.0
+
+    def take(self) -> Frame | None:
+        return self._camera.read()
+
+    @property
+    def wedged(self) -> bool:
+        return self._camera.wedged
+
+    def cameras(self) -> Sequence[tuple[str, str]]:
+        return [(camera.name, camera.label) for camera in list_cameras()]
+
+    def follow(self, old: Settings, new: Settings) -> None:
+        if new.camera != old.camera:
+            self._camera.switch(new.camera)

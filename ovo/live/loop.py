@@ -1,0 +1,168 @@
+"""The live loop. Frames and commands go in, one at a time; the log is synced; then a new view comes out."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ovo.appliance import Watchdog
+from ovo.live.feeds import Feed
+from ovo.live.referee import LiveReferee
+from ovo.signals import Light, Signals
+from ovo.source_errors import explain
+from referee.board import Refused
+from referee.view import Status
+from vision.sources import Problem, SourceError
+from web.protocols import Published
+
+ANSWER_SECONDS = 15.0
+STUCK_SECONDS = 15.0
+ENDED = "ended"
+
+_LONGEST_WAIT_SECONDS = 0.25
+_REST_AFTER_FAULT_SECONDS = 1.0
+_FAULT_MEMORY_SECONDS = 60.0
+_STARTING = "No frame has been read yet; wait a moment."
+
+_log = logging.getLogger(__name__)
+_Answer = TypeVar("_Answer")
+
+
+class Loop:
+    """`run` is the one thread. The other public methods are for all the others."""
+
+    def __init__(self, referee: LiveReferee, feed: Feed, signals: Signals, watchdog: Watchdog) -> None:
+        self.referee, self.feed = referee, feed
+        self.published = referee.published(Published({}, source=feed.kind, virtual=feed.view()))
+        self._signals, self._watchdog = signals, watchdog
+        self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
+        self._news = threading.Condition()
+        self._stopping = False
+        self._turned_at = time.monotonic()
+        self._fault_at: float | None = None
+        self._trouble: str | None = _STARTING
+        self._problem: str | None = None
+
+    def run(self) -> None:
+        while not self._stopping:
+            try:
+                self._turn()
+            except Exception:  # An evening's game is worth more than a clean crash.
+                self._recover()
+            self._turned_at = time.monotonic()
+            if not self.feed.wedged:
+                self._watchdog.feed()
+        self.referee.close()
+
+    def stop(self) -> None:
+        """Safe in a signal handler."""
+        self._stopping = True
+        self._commands.put((lambda: None, Future()))  # wakes the loop
+
+    def ask(self, command: Callable[[], _Answer]) -> _Answer:
+        """Have the loop's thread do something, and wait until that is logged and published."""
+        answer: Future[_Answer] = Future()
+        self._commands.put((command, answer))
+        with suppress(TimeoutError):
+            return answer.result(ANSWER_SECONDS)
+        if answer.cancel():
+            raise Refused("busy")
+        return answer.result()
+
+    def wait(self, serial: int, timeout: float) -> Published:
+        with self._news:
+            self._news.wait_for(lambda: self.published.serial != serial, timeout)
+            return self.published
+
+    def trouble(self) -> str | None:
+        if time.monotonic() - self._turned_at > STUCK_SECONDS:
+            return "The referee has stopped reading frames; restart it, and the game will resume."
+        return self._trouble
+
+    def _turn(self) -> None:
+        try:
+            free = _LONGEST_WAIT_SECONDS if self._problem == ENDED else self.feed.seconds_until_due()
+            # A command may change the source, so after one the frame's time is asked again.
+            if not self._serve(min(free, _LONGEST_WAIT_SECONDS)) and free < _LONGEST_WAIT_SECONDS:
+                self._see()
+        except SourceError as error:
+            self._no_frames(error.problem.value, explain(error), tell=error.problem is not Problem.CAMERA_STARTING)
+            self._serve(0.0 if self.feed.source.live else _LONGEST_WAIT_SECONDS)
+        self.referee.scribe.catch_up()
+        self._publish()
+        self.referee.keep_pictures()
+
+    def _see(self) -> None:
+        frame = self.feed.take()
+        if frame is None:
+            self.referee.finish()
+            cut = " early, because the file is cut off" if self.feed.source.cut_off else ""
+            self._no_frames(ENDED, f"The video has ended{cut}; the page stays up.", tell=True)
+            return
+        self.referee.see(frame)
+        if self._problem not in (None, Problem.CAMERA_STARTING):
+            _log.info("The camera gives pictures.")
+        self._problem = self._trouble = None
+
+    def _no_frames(self, problem: str, sentence: str, tell: bool) -> None:
+        if tell and sentence != self._trouble:
+            _log.warning(sentence)
+        self._problem, self._trouble, self.referee.sight = problem, sentence, None
+
+    def _serve(self, patience: float) -> bool:
+        """Do the next command, if one comes in time."""
+        try:
+            command, answer = self._commands.get(timeout=max(patience, 0.0))
+        except queue.Empty:
+            return False
+        if answer.set_running_or_notify_cancel():
+            try:
+                result = command()
+                self._publish()
+            except Exception as error:
+                answer.set_exception(error)
+                if not isinstance(error, Refused):
+                    raise
+            else:
+                answer.set_result(result)
+        return True
+
+    def _publish(self) -> None:
+        old = self.published
+        new = replace(self.referee.published(old), camera_problem=self._problem, virtual=self.feed.view())
+        if self._problem:
+            new = replace(new, hand=False, blurred=False)
+        if new != old:
+            with self._news:
+                self.published = replace(new, serial=old.serial + 1)
+                self._news.notify_all()
+        if old.saving and not new.saving:
+            _log.warning("The game is not being saved; free some space on the disk, or make it writable.")
+        self._signals.show(_light(new))
+
+    def _recover(self) -> None:
+        now = time.monotonic()
+        again = self._fault_at is not None and now - self._fault_at < _FAULT_MEMORY_SECONDS
+        self._fault_at = now
+        self._trouble = "The referee failed on a frame, and is starting again from the record."
+        if again:
+            time.sleep(_REST_AFTER_FAULT_SECONDS)
+        else:
+            _log.exception(f"{self._trouble} Please report this:")
+        self.referee.recover(forget=again)
+
+
+def _light(published: Published) -> Light:
+    view = published.view
+    if published.camera_problem not in (None, ENDED):
+        return Light.NO_CAMERA
+    if view["winner"]:
+        return Light.WON
+    if view["warning"]:
+        return Light.FOUL
+    return {Status.PLAYING: Light.PLAYING, Status.UNSURE: Light.UNSURE}.get(view["status"], Light.WAITING)

@@ -1,0 +1,1 @@
+"""Everything that is kept in the data folder. docs/formats.md describes the files."""

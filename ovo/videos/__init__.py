@@ -1,0 +1,1 @@
+"""Refereeing recordings: `ovo analyse`, bundles, and uploads."""

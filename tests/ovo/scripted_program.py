@@ -1,0 +1,11 @@
+"""`ovo`, or the upload worker, with the scripted pipeline."""
+
+import runpy
+import sys
+
+from ovo import seeing
+from tests.ovo.scripted import ScriptedPipeline
+
+if __name__ == "__main__":
+    seeing.real_pipeline = ScriptedPipeline
+    runpy.run_module(sys.argv.pop(1), run_name="__main__")
