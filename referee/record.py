@@ -44,6 +44,7 @@ def start_from_json(stored: Any) -> State:
         board, seats = Board(_typed(stored["size"], int)), seating("".join(stored["seats"]))
         empty = State(board, seats, (None,) * len(board.cells), house_rules(" ".join(stored["rules"])))
         state = empty.changed(tuple((cell, _barrel(empty, text)) for cell, text in stored["barrels"].items()))
+        State.from_position(state.position(), seats)  # It refuses too many barrels.
         return replace(state, turn=_seat_or_none(state, stored["turn"]))
 
     return _checked(read, "bad_start")

@@ -69,6 +69,11 @@ def test_a_start_keeps_its_doubts():
     assert start_from_json(through_json(start_to_json(start))) == start
 
 
+def test_a_start_with_too_many_barrels_is_refused():
+    with pytest.raises(Refused, match="bad_start"):
+        start_from_json(start_to_json(START.changed((("c3", Barrel.of("S")),))))
+
+
 @given(games(fouls=0.1, calls=0.03))
 def test_a_stored_game_comes_back_whole(game):
     start = start_from_json(through_json(start_to_json(game.start)))

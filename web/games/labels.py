@@ -46,11 +46,15 @@ def seconds(summary: Summary) -> float | None:
     return round(summary.seconds, 1) if summary.seconds and math.isfinite(summary.seconds) else None
 
 
+def fouls(count: int) -> str:
+    return ngettext("%(num)d foul", "%(num)d fouls", count) if count else _("no fouls")
+
+
 def facts(summary: Summary) -> list[str]:
     found = [ngettext("%(num)d turn", "%(num)d turns", summary.turns)]
     if length := seconds(summary):
         found.append(_("%(minutes)d min", minutes=max(round(length / 60), 1)))
-    found.append(ngettext("%(num)d foul", "%(num)d fouls", summary.fouls) if summary.fouls else _("no fouls"))
+    found.append(fouls(summary.fouls))
     if summary.id.startswith("virtual-"):
         found.append(_("virtual table"))
     return found

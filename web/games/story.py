@@ -12,6 +12,7 @@ from referee.game import Game, apply
 from referee.record import Json
 from referee.review import Kind, Moment, journeys, moments, race, shortfall, tally, way_of
 from referee.state import State
+from web.games import labels
 from web.language import _, ngettext
 from web.words import foul_rules, foul_titles
 
@@ -44,15 +45,21 @@ class Story:
         told = map(self._journey, journeys(self._game))
         return sorted(told, key=lambda journey: journey["name"])
 
-    def figures(self) -> dict[Seat, dict[str, int]]:
+    def figures(self) -> dict[Seat, list[str]]:
         events = self._game.events
         moves = Counter(event.seat for event in events if isinstance(event, Move))
         peeks = Counter(event.seat for event in events if isinstance(event, Peek))
         gifts = Counter(moment.seat for moment in self._moments if moment.kind == Kind.GIFT)
-        return {
-            seat: {"moves": moves[seat], "peeks": peeks[seat], "gifts": gifts[seat], "fouls": fouls}
-            for seat, fouls in tally(self._game).fouls_by.items()
-        }
+        figures = {}
+        for seat, fouls in tally(self._game).fouls_by.items():
+            figures[seat] = [
+                ngettext("%(num)d move", "%(num)d moves", moves[seat]),
+                ngettext("%(num)d peek", "%(num)d peeks", peeks[seat]),
+                labels.fouls(fouls),
+            ]
+            if given := gifts[seat]:
+                figures[seat].append(ngettext("%(num)d gift to a rival", "%(num)d gifts to rivals", given))
+        return figures
 
     def _name(self, seat: Seat | None) -> str:
         return self._names[seat] if seat else _("Somebody")
@@ -90,7 +97,7 @@ class Story:
     def _move(self, before: State, move: Move) -> Json:
         way = way_of(before, move)
         return {
-            "text": _("%(name)s moves %(way)s", name=self._name(move.seat), way=" → ".join(way)),
+            "text": _("%(name)s moves %(way)s", name=self._name(move.seat), way=_way(*way)),
             "detail": _("The barrel is flipped.") if move.flip else "",
             "secret": self._whose(before, move.start),
             "arrows": [{"from": move.start, "via": way[1:-1], "to": move.end, "kind": "last"}],
@@ -106,19 +113,13 @@ class Story:
 
     def _foul(self, before: State, foul: Foul) -> Json:
         withdrawn, moved = foul.outcome == Outcome.WITHDRAWN, foul.start != foul.end
-        where = f"{foul.start} → {foul.end}" if moved else foul.end
+        where = _way(foul.start, foul.end) if moved else foul.end
         text = _("%(name)s fouls: %(where)s", name=self._name(foul.seat), where=where)
-        outcome = {
-            Outcome.OPEN: _("The game ended before it was put right."),
-            Outcome.PUT_BACK: _("It was put right."),
-            Outcome.STANDS: _("Play went on, so it stands."),
-            Outcome.WITHDRAWN: _("It does not count as a foul."),
-        }[foul.outcome]
         return {
             # The board as the foul left it, even if that lasted only a moment.
             "position": (before if withdrawn else apply(before, replace(foul, outcome=Outcome.STANDS))).position(),
             "text": _("A warning is withdrawn: %(where)s", where=where) if withdrawn else text,
-            "detail": f"{foul_titles()[foul.code] + '.' if withdrawn else foul_rules()[foul.code]} {outcome}",
+            "detail": f"{foul_titles()[foul.code] + '.' if withdrawn else foul_rules()[foul.code]} {_outcome(foul)}",
             "tone": "" if withdrawn else "foul",
             "arrows": [{"from": foul.start, "to": foul.end, "kind": "wrong"}] * (moved and not withdrawn),
             "marks": _marks("doubt" if withdrawn else "foul", foul.end),
@@ -191,8 +192,10 @@ class Story:
                 return _("%(name)s could win, but does not call “OVO!”", name=name), lasted if moment.count else ""
             case Kind.WIN if game.states[step].winner != getattr(game.events[step - 1], "seat", None):
                 return _("%(name)s wins", name=name), _("Nobody else is left in the game.")
-        told = self._step(game.states[step - 1], game.events[step - 1], game.states[step])
-        return told["text"], told["detail"]
+        event = game.events[step - 1]
+        told = self._step(game.states[step - 1], event, game.states[step])
+        brief = f"{foul_titles()[event.code]}. {_outcome(event)}" if isinstance(event, Foul) else told["detail"]
+        return told["text"], brief
 
     def _journey(self, cells: list[Cell | None]) -> Json:
         game = self._game
@@ -215,6 +218,20 @@ class Story:
             "legs": legs,
             "text": text if legs else _("It never moves."),
         }
+
+
+def _outcome(foul: Foul) -> str:
+    return {
+        Outcome.OPEN: _("The game ended before it was put right."),
+        Outcome.PUT_BACK: _("It was put right."),
+        Outcome.STANDS: _("Play went on, so it stands."),
+        Outcome.WITHDRAWN: _("It does not count as a foul."),
+    }[foul.outcome]
+
+
+def _way(*cells: Cell) -> str:
+    """A short one stays on one line."""
+    return ("\u00a0→\u00a0" if len(cells) < 4 else " → ").join(cells)
 
 
 def _marks(kind: str, *cells: Cell) -> list[Json]:

@@ -57,6 +57,9 @@ def test_the_review_steps_by_keys_buttons_and_touch_and_every_turn_has_an_addres
     expect(page.locator("[data-to-go=S]")).to_have_text("0")
     expect(page.locator("#photo")).to_have_attribute("src", "/games/1/5.jpg")
 
+    for where in ("#race", ".legend"):
+        expect(page.locator(f"{where} .seat-N .line")).to_have_class("line line-1")
+
     page.keyboard.press("ArrowRight")
     expect(page.locator("#detail")).to_have_text("The barrel belongs to Boris.")
     expect(page).to_have_url(re.compile("/games/1/6$"))

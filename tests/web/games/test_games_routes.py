@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import web.games
+from referee.board import Refused
 from referee.events import Action, Call, Correction, Foul, FoulCode, Move, Outcome, Peek
 from referee.game import Game
 from referee.state import Barrel
@@ -104,7 +106,7 @@ def test_the_key_moments_tell_what_happened(client):
 
 def test_a_foul_that_was_put_back_is_shown_as_it_stood(client):
     foul, after = review_in(client.get("/games/1"))["steps"][3:5]
-    assert (foul["label"], foul["text"], foul["photo"]) == ("Turn 3", "Anna fouls: c3 → f3", 3)
+    assert (foul["label"], foul["text"], foul["photo"]) == ("Turn 3", "Anna fouls: c3\xa0→\xa0f3", 3)
     assert (foul["position"].split("/")[3], after["label"]) == (".....s", "Turn 3")
 
 
@@ -127,6 +129,29 @@ def test_a_typed_download_imports_to_the_same_game_and_can_be_reviewed(client, g
     stored = games.open(answer["id"])
     assert (stored.game, stored.summary.title, stored.summary.names) == (game, "Кубок #1", names)
     assert review_in(client.get(answer["address"]))["steps"][0]["position"] == game.start.position()
+
+
+CELLS, SEATS = st.sampled_from(["a1", "b1", "c1", "c2", "c3", "c6", "a3"]), st.sampled_from("SWN")
+BARRELS = st.none() | st.builds(Barrel.of, SEATS, st.booleans()) | st.just(Barrel(frozenset("SN"), True))
+ANY_EVENT = st.one_of(
+    st.builds(Move, SEATS, CELLS, CELLS, st.booleans()),
+    st.builds(Peek, SEATS, st.none() | CELLS),
+    st.builds(Foul, st.sampled_from(FoulCode), st.none() | SEATS, CELLS, CELLS, BARRELS, st.sampled_from(Outcome)),
+    st.builds(Call, SEATS, st.sampled_from([True, False, None]), st.tuples(CELLS)),
+    st.builds(Correction, st.sampled_from(Action), st.tuples(st.tuples(CELLS, BARRELS)), st.none() | SEATS),
+)
+
+
+@settings(ONE_STORE, max_examples=100)
+@given(st.lists(ANY_EVENT, max_size=15))
+def test_any_record_that_replays_can_be_reviewed_and_written_however_little_sense_it_makes(client, games, events):
+    game = playing.typed('[Seats "S W N"]')
+    for event in events:
+        with suppress(Refused):
+            game = game.then(event)
+    game_id = games.add(game)
+    assert len(review_in(client.get(f"/games/{game_id}"))["steps"]) == len(game.states)
+    assert playing.typed(client.get(f"/games/{game_id}/game.txt").text).start == game.start
 
 
 @settings(ONE_STORE, max_examples=100)

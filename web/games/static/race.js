@@ -31,13 +31,14 @@ export class Race {
   draw() {
     [this.width, this.height] = [this.host.clientWidth, this.host.clientHeight];
     const parts = [];
-    for (let distance = 0; distance <= this.top; distance += 10 * Math.ceil(this.top / 40)) {
+    for (let distance = 0; distance <= this.top; distance += this.top > 20 ? 10 * Math.ceil(this.top / 40) : 5) {
       const y = this.y(distance);
       parts.push(svg("path", { class: distance ? "rule" : "finish", d: `M${this.x(0)} ${y}H${this.width}` }), svg("text", { x: 20, y }, distance));
     }
-    for (const [seat, line] of Object.entries(this.race)) {
-      const points = line.flatMap((distance, step) => (distance === null ? [] : `${this.x(step)},${this.y(distance)}`));
-      parts.push(svg("g", { class: `seat-${seat}` }, svg("polyline", { class: "line", points: points.join(" ") })));
+    // In the legend's order, which sets each line's dashes.
+    for (const [number, seat] of [..."SWNE"].filter((each) => each in this.race).entries()) {
+      const points = this.race[seat].flatMap((distance, step) => (distance === null ? [] : `${this.x(step)},${this.y(distance)}`));
+      parts.push(svg("g", { class: `seat-${seat}` }, svg("polyline", { class: `line line-${number}`, points: points.join(" ") })));
     }
     parts.push(...this.moments.flatMap(({ seat, step }) => this.dot(seat, step, { r: 3 })));
     this.cursor = svg("g");

@@ -27,8 +27,10 @@ function showStep(wanted) {
   const { position, seat, label, text, detail, secret, tone, arrows, marks, photo } = review.steps[shownStep];
   const { homes, names, symbols } = review;
   const told = ownersSwitch.checked;
-  reviewBoard.draw({ position: told ? position : position.replace(/[swne]/g, "o"), homes, names, symbols, active: [seat], arrows, marks });
-  drawTrail(reviewBoard, review.journeys[byId("follow").value], shownStep);
+  const journey = review.journeys[byId("follow").value];
+  const letters = told ? position : position.replace(/[swne]/g, "o");
+  reviewBoard.draw({ position: letters, homes, names, symbols, active: [seat], arrows: journey ? [] : arrows, marks });
+  drawTrail(reviewBoard, journey, shownStep);
   raceChart.show(shownStep);
   byId("label").textContent = label;
   byId("text").textContent = text;
