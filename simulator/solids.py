@@ -153,6 +153,6 @@ def _paint(hit: _Hit, piece: Piece, look: PieceLook, grain: Array, pixel: float,
     albedo = shaded(wooden(look.woods[piece.symbol], fibres * (0.02 + 0.5 * look.unevenness)), tone)
     shape = stencil(look.symbols[piece.symbol], look.outlined[piece.symbol])
     scale, centre = shape.shape[0] / (2.2 * top * look.symbol_size), (shape.shape[0] - 1) / 2
-    shape = cv2.GaussianBlur(shape, (0, 0), max(0.35 * scale * pixel, 0.3))
-    ink = sample(shape, x * scale + centre, y * scale + centre, cv2.BORDER_CONSTANT) * hit.end * (z > 0)
+    soft = cv2.GaussianBlur(shape, (0, 0), max(0.35 * scale * pixel, 0.3))
+    ink = sample(soft, x * scale + centre, y * scale + centre, cv2.BORDER_CONSTANT) * hit.end * (z > 0)
     return mixed(albedo, tinted(np.ones_like(x), look.inks[piece.symbol]), ink * dice.uniform(0.85, 1))

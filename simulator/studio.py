@@ -182,7 +182,7 @@ class Studio:
         seen = _smeared(seen, (there - here) * self.setting.lens.shutter / self._shrink)
         colour, alpha = cv2.cvtColor(seen, cv2.COLOR_BGRA2BGR), cv2.extractChannel(seen, 3)
         colour, alpha = cv2.resize(colour, camera.picture_wh), cv2.resize(alpha, camera.picture_wh)
-        cv2.multiply(picture, cv2.cvtColor(~alpha, cv2.COLOR_GRAY2BGR), picture, scale=1 / 255)
+        cv2.multiply(picture, cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2BGR), picture, scale=1 / 255)
         cv2.add(picture, colour, picture)
         cv2.max(self.covered, alpha, self.covered)
 

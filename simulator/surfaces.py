@@ -24,7 +24,7 @@ def wood_grain(seed: int) -> Array:
     grain = (0.35 - rings**2) * float(dice.uniform(0.5, 3)) + streaks(14, 200) * 0.6 + streaks(4, 12) * 0.5
     for x, y, size in dice.integers((0, 0, 2), (_GRAIN_SIDE, _GRAIN_SIDE, 6), (dice.integers(3), 3)).tolist():
         cv2.ellipse(grain, (x, y), (2 * size, size), 0, 0, 360, (-float(dice.uniform(2, 5)),), -1)
-    return cv2.GaussianBlur(grain, (0, 0), 0.6)
+    return np.asarray(cv2.GaussianBlur(grain, (0, 0), 0.6))
 
 
 def sample(texture: Array, x: Array, y: Array, border: int = cv2.BORDER_REFLECT) -> Array:

@@ -1,0 +1,42 @@
+"""Whose arm it was, judged by the side that it came from."""
+
+import math
+from collections import deque
+
+from referee.board import Seat
+
+MOST = 4.0
+"""The most that an arm can count: less than any foul, because a parent may move for a child."""
+_SIDES = {"E": 0.0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
+_USUAL_SPREAD, _OWN_SPREAD = math.radians(36), math.radians(14)
+_USUAL_WEIGHT = 2.0
+"""How many seen arms the side that a seat faces counts for."""
+
+
+def _bell(angle: float, middle: float, spread: float) -> float:
+    return math.exp(-0.5 * (math.remainder(angle - middle, math.tau) / spread) ** 2) / spread
+
+
+class Arms:
+    """Only its owner moves a face-up barrel, so those moves teach where each player's arms come from."""
+
+    def __init__(self, seats: tuple[Seat, ...]) -> None:
+        self._seen: dict[Seat, deque[float]] = {seat: deque(maxlen=16) for seat in seats}
+
+    def learn(self, seat: Seat, side: float) -> None:
+        self._seen[seat].append(side)
+
+    def costs(self, side: float | None) -> dict[Seat, float]:
+        if side is None:
+            return dict.fromkeys(self._seen, 0.0)
+        chances = {
+            seat: 0.01
+            + (
+                _USUAL_WEIGHT * _bell(side, _SIDES[seat], _USUAL_SPREAD)
+                + sum(_bell(side, at, _OWN_SPREAD) for at in seen)
+            )
+            / (_USUAL_WEIGHT + len(seen))
+            for seat, seen in self._seen.items()
+        }
+        best = max(chances.values())
+        return {seat: min(math.log(best / chance), MOST) for seat, chance in chances.items()}

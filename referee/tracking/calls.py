@@ -1,0 +1,70 @@
+"""A call of "OVO!", as the camera sees it: a home's barrels turned up, or a player's barrels taken off."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from referee.board import Cell, Seat, barrels_each
+from referee.events import Action, Correction
+from referee.rules import home_is_full, judge_call
+from referee.state import Barrel, State
+from referee.tracking import odds
+from referee.tracking.history import Deed, History, Pending, Why, done
+
+
+def begun(history: History, deed: Deed, arms: Mapping[Seat, float], time: float) -> Iterator[History]:
+    for seat in history.state.playing:
+        if home_is_full(history.state, seat):
+            calling = replace(
+                history.costing(odds.BEGIN_CALL + arms[seat] / 2), pending=Pending(Why.CALLING, seat=seat)
+            )
+            yield from continued(calling, deed, time)
+
+
+def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
+    assert history.pending is not None
+    state, seat = history.state, history.pending.seat
+    barrel = state[deed.start] if deed.start else None
+    if seat is None or deed.start is None or barrel is None:
+        return
+    home = state.board.home(seat, state.seats)
+    if deed.end is None:
+        as_tracked = seat in barrel.owners
+        # Between two players, barrels that leave the board in any other order are only being tidied away.
+        if not as_tracked and (not barrel.flipped or len(state.playing) == 2):
+            return
+    elif deed.start == deed.end and deed.start in home and deed.face.isupper():
+        as_tracked = deed.face in barrel.owners
+    else:
+        return
+    table = done(history.table, deed)
+    history = history.costing(0 if as_tracked else odds.OVERRULE).showing(table, history.pending)
+    removed = [cell for cell in history.astray if table[cell] is None]
+    shown = {cell: each.face for cell in home if (each := table[cell]) and not each.flipped}
+    if len(removed) == barrels_each(state.seats):
+        yield _judged(history, seat, dict.fromkeys(removed, seat), time)
+    elif len(shown) == len(home):
+        yield _judged(history, seat, shown, time)
+    else:
+        yield history
+
+
+def _judged(history: History, seat: Seat, told: Mapping[Cell, Seat], time: float) -> History:
+    table = history.table
+    if changes := history.state.changes_to(_with_owners(history.state, told)):
+        history = history.then(Correction(Action.SHOWN, changes, time=time))
+    history = history.then(replace(judge_call(history.state, seat), time=time))
+    return history if history.state.winner else history.showing(table, Pending(Why.TAKE_OFF, seat=seat))
+
+
+def _with_owners(state: State, told: Mapping[Cell, Seat]) -> State:
+    """Where a barrel turns out to be another's, one of that player's other flipped barrels must be the swapped one."""
+    for cell, seat in told.items():
+        barrel = state[cell]
+        assert barrel is not None
+        swapped = tuple(
+            (other, Barrel(each.owners | barrel.owners, flipped=True))
+            for other, each in zip(state.board.cells, state.barrels, strict=True)
+            if seat not in barrel.owners and each and each.flipped and seat in each.owners and other not in told
+        )
+        state = state.changed((*swapped, (cell, Barrel.of(seat, barrel.flipped))))
+    return state.narrowed()

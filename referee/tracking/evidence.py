@@ -1,0 +1,237 @@
+"""Sorts a stream of readings into steps: what the board showed after each reach.
+
+Costs here and in the rest of the tracker are surprises: minus the logarithm of a chance, so that they add up.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from referee.reading import FACES, Reach, Reading
+
+Costs = tuple[float, ...]
+"""For each of `FACES`. The likeliest costs 0."""
+
+FIRM = 1.2
+"""Seconds in view after which a cell's reading is complete."""
+CONTRADICTS = 4.0
+_LONGEST_FRAME = 0.4
+_GAP = 2.0
+"""Seconds without a reading in which anything may have happened."""
+
+
+def likeliest(costs: Costs) -> str:
+    return FACES[costs.index(0)]
+
+
+def cost_of(costs: Costs | None, face: str) -> float:
+    return costs[FACES.index(face)] if costs else 0.0
+
+
+@dataclass(frozen=True)
+class Step:
+    time: float
+    reach: Reach | None
+    """None when the board changed and no hand was seen."""
+    touched: frozenset[int]
+    costs: tuple[Costs | None, ...]
+    """None for a cell that has not been seen since the reach."""
+    earlier: tuple[Costs | None, ...]
+    """The same for the step before."""
+    known: tuple[Costs | None, ...]
+    """Each cell as it was last seen before this step."""
+    nudged: frozenset[int] = frozenset()
+    after_gap: bool = False
+
+    def is_news(self, cell: int) -> bool:
+        """Whether the cell reads differently than it did before."""
+        now, before = self.costs[cell], self.known[cell]
+        return now is not None and (before is None or cost_of(before, likeliest(now)) > 1)
+
+
+@dataclass
+class _Look:
+    """A cell since it last came into view."""
+
+    since: float
+    seconds: float = 0.0
+    surprise: Sequence[float] = ()
+    costs: Costs | None = None
+
+    def add(self, surprise: Sequence[float], seconds: float) -> None:
+        if self.seconds >= FIRM and surprise == self.surprise:
+            return
+        self.seconds += seconds
+        share = min(seconds / min(self.seconds, FIRM) * (1.5 if self.seconds < FIRM else 1), 1)
+        self.surprise = [
+            old + (new - old) * share for old, new in zip(self.surprise or surprise, surprise, strict=True)
+        ]
+        least, weight = min(self.surprise), 0.6 + 0.7 * min(self.seconds / FIRM, 1)
+        self.costs = tuple((each - least) * weight for each in self.surprise)
+
+
+@dataclass
+class _Visit:
+    """A reach that has not had its step yet."""
+
+    reach: Reach
+    before: dict[int, _Look | None] = field(default_factory=dict)
+    """The cells that it has been over, as they looked until then."""
+    left: dict[int, float] = field(default_factory=dict)
+    """When it was last over each."""
+
+
+class Evidence:
+    def __init__(self, cells: int) -> None:
+        self._looks: list[_Look | None] = [None] * cells
+        self._visits: dict[int, _Visit] = {}
+        self._complete: set[int] = set()
+        self._overruled: dict[int, str] = {}
+        self._time: float | None = None
+        nothing = (None,) * cells
+        self.step = Step(0.0, None, frozenset(range(cells)), nothing, nothing, nothing, after_gap=True)
+        """The newest step. It stays open, and its costs firm up, until the next one begins."""
+
+    @property
+    def now(self) -> list[Costs | None]:
+        """Each cell as it looks at this moment."""
+        return [look.costs if look else None for look in self._looks]
+
+    def steady(self, seconds: float) -> list[Costs | None]:
+        return [look.costs if look and look.seconds >= seconds else None for look in self._looks]
+
+    @property
+    def busy(self) -> bool:
+        """Whether a hand is at work over the board."""
+        return any(not visit.reach.resting for visit in self._visits.values())
+
+    def is_there(self, reach: Reach | None) -> bool:
+        return reach is not None and reach.number in self._visits
+
+    def start_again(self, faces: str, time: float, overrule: bool = False) -> None:
+        """Begin from a board that shows `faces`. With `overrule`, a cell that reads otherwise is taken as misread."""
+        now = self.now
+        self._overruled = {
+            cell: likeliest(costs)
+            for cell, costs in enumerate(now)
+            if overrule and costs and cost_of(costs, faces[cell]) > 1
+        }
+        known = tuple(tuple(0.0 if face == each else 9.0 for each in FACES) for face in faces)
+        self.step, self._complete = Step(time, None, frozenset(), known, known, known), set(range(len(faces)))
+
+    def add(self, reading: Reading) -> list[Step]:
+        """The steps that this reading has closed, oldest first."""
+        closed: list[Step] = []
+        time, everything = reading.time, frozenset(range(len(self._looks)))
+        seconds = _LONGEST_FRAME / 2 if self._time is None else max(time - self._time, 1e-3)
+        self._time = time
+        if seconds > _GAP:
+            self._looks, self._visits = [None] * len(self._looks), {}
+            closed.append(self._open(time, None, everything, after_gap=True))
+        self._follow(reading)
+        covered = frozenset().union(*(reach.cells for reach in reading.reaches))
+        for cell, look in enumerate(self._looks):
+            if not reading.visible[cell] or cell in covered:
+                self._looks[cell] = None
+                continue
+            self._looks[cell] = look = look or _Look(time)
+            look.add(reading.surprise[cell], min(seconds, _LONGEST_FRAME))
+
+        for visit in sorted(self._visits.values(), key=lambda visit: visit.reach.start):
+            # A hand that stays has still made its move, and made it before a hand that came later and has left.
+            overtaken = any(
+                other.reach.over and other.reach.start > visit.reach.start for other in self._visits.values()
+            )
+            if visit.reach.over or self._has_played(visit, hurry=overtaken):
+                closed.append(self._take_step(visit, time))
+        self._refresh(reading.nudged)
+        if unexplained := self._changed_unseen():
+            closed.append(self._open(time, None, unexplained))
+            self._refresh(frozenset())
+        return closed
+
+    def _follow(self, reading: Reading) -> None:
+        told = {reach.number for reach in reading.reaches}
+        for number, visit in self._visits.items():
+            if number not in told:
+                visit.reach = replace(visit.reach, over=True)
+        for reach in reading.reaches:
+            visit = self._visits.setdefault(reach.number, _Visit(reach))
+            visit.reach = reach
+            for cell in reach.cells:
+                visit.before.setdefault(cell, self._looks[cell])
+                visit.left[cell] = reading.time
+
+    def _has_played(self, visit: _Visit, hurry: bool) -> bool:
+        """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
+        for cell in visit.before:
+            look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
+            if look is None or look.costs is None or known is None:
+                continue
+            if cost_of(look.costs, likeliest(known)) < CONTRADICTS or self._touched_since(visit, cell):
+                continue
+            if look.seconds >= (0.2 if hurry else 4 * FIRM if likeliest(look.costs) == FACES[0] else FIRM):
+                return True
+        return False
+
+    def _touched_since(self, visit: _Visit, cell: int) -> bool:
+        return any(
+            other.left.get(cell, -1) >= visit.left[cell] for other in self._visits.values() if other is not visit
+        )
+
+    def _take_step(self, visit: _Visit, time: float) -> Step:
+        closed = self._open(time, visit.reach, frozenset(visit.before))
+        costs = list(self.step.costs)
+        for other in self._visits.values():
+            for cell in other.before.keys() & visit.before.keys() if other is not visit else ():
+                # Only what was seen between the two hands tells what the first one did.
+                look = other.before[cell]
+                costs[cell] = look.costs if look and look.since > visit.left[cell] else None
+                if other.left[cell] < visit.left[cell]:
+                    del other.before[cell], other.left[cell]
+        self.step = replace(self.step, costs=tuple(costs))
+        if visit.reach.over:
+            del self._visits[visit.reach.number]
+        else:
+            visit.before = dict.fromkeys(visit.reach.cells)
+            visit.left = dict.fromkeys(visit.reach.cells, time)
+        return closed
+
+    def _open(self, time: float, reach: Reach | None, touched: frozenset[int], after_gap: bool = False) -> Step:
+        closed = self.step
+        known = tuple(now or before for now, before in zip(closed.costs, closed.known, strict=True))
+        costs = tuple(None if cell in touched else each for cell, each in enumerate(closed.costs))
+        self.step = Step(time, reach, touched, costs, closed.costs, known, after_gap=after_gap)
+        self._complete -= touched
+        return closed
+
+    def _free_looks(self) -> list[tuple[int, _Look]]:
+        """The cells in view that no hand has been over since the newest step began."""
+        claimed = {cell for visit in self._visits.values() for cell in visit.before}
+        return [(cell, look) for cell, look in enumerate(self._looks) if look and cell not in claimed]
+
+    def _heeded(self, cell: int, look: _Look) -> Costs | None:
+        if cell in self._overruled and look.costs:
+            if likeliest(look.costs) == self._overruled[cell] or look.seconds < FIRM / 2:
+                return None
+            del self._overruled[cell]
+        return look.costs
+
+    def _refresh(self, nudged: frozenset[int]) -> None:
+        step, costs = self.step, list(self.step.costs)
+        for cell, look in self._free_looks():
+            if cell not in self._complete:
+                costs[cell] = self._heeded(cell, look)
+                if look.seconds >= FIRM and costs[cell]:
+                    self._complete.add(cell)
+        if tuple(costs) != step.costs or nudged & step.touched:
+            self.step = replace(step, costs=tuple(costs), nudged=step.nudged | (nudged & step.touched))
+
+    def _changed_unseen(self) -> frozenset[int]:
+        changed = {
+            cell: cost_of(self._heeded(cell, look), likeliest(costs))
+            for cell, look in self._free_looks()
+            if cell in self._complete and look.seconds >= FIRM and (costs := self.step.costs[cell])
+        }
+        if max(changed.values(), default=0) < CONTRADICTS:
+            return frozenset()
+        return frozenset(cell for cell, cost in changed.items() if cost > 0.5)

@@ -1,0 +1,38 @@
+"""How surprising each thing that players do is, before the camera has had its say.
+
+A legal move by the player on turn costs 0. A cell that has been read firmly and clearly counts for about 12, so a
+foul needs clear evidence to be believed, and then beats every legal story that contradicts the board.
+"""
+
+FOUL = 7.5
+STANDS = 1.5
+PUT_RIGHT = 0.3
+PUT_RIGHT_AND_MOVE = 2.0
+STILL_WRONG = 4.0
+"""The barrel of a foul is moved again, and still not to where it may stand."""
+
+LATE_FLIP = 1.0
+JUMP_ON = 1.5
+TAKE_BACK = 3.0
+ANTICLOCKWISE = 1.0
+UNNOTICED_TURN = 10.0
+"""A flipped barrel is moved by a player who is not on turn. The arm alone never makes that a foul."""
+
+SECOND_TURN = 6.5
+"""Another turn within what looked like one reach."""
+UNSEEN_TURN = 2.0
+"""A turn while no hand, or nothing at all, was seen."""
+UNTOUCHED = 5.0
+"""A cell changes that the hand was never over."""
+GUESS = 1.6
+"""For each end of a move that is still hidden."""
+
+IN_HAND = 2.0
+BEGIN_CALL = 2.5
+OVERRULE = 4.5
+"""A shown symbol, or a barrel that a caller takes off, is not the owner's on record."""
+
+CATCH_UP, CATCH_UP_EACH_CELL = 11.0, 2.0
+
+OLD_NEWS = 0.3
+"""The weight of a reading that only repeats itself: a camera that misreads a cell will do so again."""

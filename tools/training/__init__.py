@@ -1,0 +1,1 @@
+"""Trains the network in `vision/` on the simulator's pictures."""

@@ -1,0 +1,114 @@
+"""Turns the rendered runs into batches: a view, a reference view of the same set, and the truth."""
+
+import math
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from simulator.optics import Array
+from tools.training.scenes import UNTOLD, VIEWS, WINDOW
+from vision.layout import CELL_PX, COVER_PER_CELL
+from vision.network import as_input, logarithm
+
+_SIDE = WINDOW * CELL_PX
+_ACROSS, _DOWN = np.meshgrid(np.arange(WINDOW), np.arange(WINDOW))
+
+
+def load(paths: list[Path]) -> list[dict[str, Array]]:
+    shards = [dict(np.load(path)) for path in paths]
+    return [{name: each[run] for name, each in shard.items()} for shard in shards for run in range(len(shard["top"]))]
+
+
+def _hidden(run: dict[str, Array], view: int) -> Array:
+    """A cell is hidden once about half of its middle is."""
+    points = run["cover"][view].reshape(WINDOW, COVER_PER_CELL, WINDOW, COVER_PER_CELL).astype(np.float32) / 255
+    share = 0.5 * points.mean((1, 3)) + 0.5 * points[:, 1:-1, :, 1:-1].mean((1, 3))
+    return np.asarray(np.maximum(np.clip((share - 0.06) / 0.4, 0, 1), run["lying"][view]))
+
+
+def _relit(dice: Random, picture: Array, gamma: float, strength: float) -> Array:
+    gain = math.exp(dice.gauss(0, 0.15 * strength))
+    gains = np.array([gain * math.exp(dice.gauss(0, 0.05 * strength)) for _ in range(3)])
+    table = 255 * (np.arange(256)[:, None] / 200) ** gamma * (200 / 255) * gains
+    return cv2.LUT(picture, np.clip(table, 0, 255).astype(np.uint8)[None])
+
+
+def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
+    view = dice.choice((0, 1, 2, 2, 3, 3, 4, 4))
+    before = dice.randrange(VIEWS) if dice.random() < 0.15 else dice.randrange(2)
+    if view < 2 and dice.random() < 0.7:
+        before = 1 - view
+    gamma = math.exp(dice.gauss(0, 0.22))
+    picture = _relit(dice, run["picture"][view], gamma, 0.7)
+    reference = _relit(dice, run["picture"][before], gamma, 0.7)
+    kind, placing, unseen = run["kind"][before], run["placing"][before], _hidden(run, before)
+    if before < 2 and dice.random() < 0.25:
+        # At the table the reference is patched together from several moments.
+        angle = dice.uniform(0, math.tau)
+        newer = (_ACROSS - dice.uniform(1, 6)) * math.cos(angle) + (_DOWN - dice.uniform(1, 6)) * math.sin(angle) > 0
+        blend = cv2.blur(cv2.resize(newer.astype(np.float32), (_SIDE, _SIDE), interpolation=cv2.INTER_NEAREST), (5, 5))
+        reference = cv2.blendLinear(_relit(dice, run["picture"][1 - before], gamma, 0.4), reference, blend, 1 - blend)
+        kind, placing = (
+            np.where(newer, run["kind"][1 - before], kind),
+            np.where(newer, run["placing"][1 - before], placing),
+        )
+        unseen = np.where(newer, _hidden(run, 1 - before), unseen)
+    if dice.random() < 0.15:
+        order = dice.sample(range(3), 3)
+        picture, reference = picture[..., order], reference[..., order]
+    if dice.random() < 0.25:
+        colour = dice.uniform(0.1, 1.3)
+        mix = np.eye(3) * colour + (1 - colour) / 3
+        picture, reference = (cv2.transform(np.ascontiguousarray(each), mix) for each in (picture, reference))
+    if dice.random() < 0.08:  # The picture ends just beyond the board.
+        cut = dice.randint(4, CELL_PX)
+        picture[:cut], reference[:cut] = picture[cut], reference[cut]
+
+    hidden = _hidden(run, view)
+    x, y, bearing, lift = run["hand"][view].astype(float)
+    grip = np.zeros((WINDOW, WINDOW))
+    if not math.isnan(x):
+        grip = np.exp(-((_ACROSS - x) ** 2 + (_DOWN - y) ** 2) / 0.6) * min(max(1.4 - lift, 0), 1)
+    cover = run["cover"][view] / np.float32(255)
+    on_board = run["content"][view] != UNTOLD
+    maps = {
+        "picture": picture,
+        "reference": reference,
+        "cover": cover,
+        "content": run["content"][view].astype(np.int64),
+        "change": np.where(run["kind"][view] != kind, 2, run["placing"][view] != placing),
+        "hidden": hidden,
+        "seen": (1 - hidden) * on_board,
+        "both_seen": (1 - hidden) * (1 - unseen) * on_board,
+        "grip": grip,
+        "grip_told": np.full_like(grip, not math.isnan(x) or not cover.any()),
+        "top": run["top"][view].astype(np.float32),
+        "bearing": np.nan_to_num(np.tile((math.cos(bearing), math.sin(bearing)), (WINDOW, WINDOW, 1))),
+    }
+    maps = _mirrored(maps, dice)
+    maps["views"] = as_input(logarithm(maps.pop("picture")), logarithm(maps.pop("reference")))[0]
+    return {
+        name: each if name in ("content", "change") else np.asarray(each, np.float32) for name, each in maps.items()
+    }
+
+
+def _mirrored(maps: dict[str, Array], dice: Random) -> dict[str, Array]:
+    """One of the square's eight symmetries. Vectors turn with it."""
+    for code, sign in ((1, (-1, 1)), (0, (1, -1)), (None, None)):
+        if dice.random() < 0.5:
+            continue
+        for name, each in maps.items():
+            if each.dtype == np.uint8:
+                maps[name] = cv2.transpose(each) if code is None else cv2.flip(each, code)
+            else:
+                maps[name] = each.swapaxes(0, 1) if code is None else np.flip(each, code)
+        for name in ("top", "bearing"):
+            maps[name] = maps[name][..., ::-1] if sign is None else maps[name] * sign
+    return maps
+
+
+def batch(runs: list[dict[str, Array]], size: int, dice: Random) -> dict[str, Array]:
+    pairs = [pair(dice.choice(runs), dice) for _ in range(size)]
+    return {name: np.stack([each[name] for each in pairs]) for name in pairs[0]}

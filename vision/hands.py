@@ -1,0 +1,171 @@
+"""Follows each hand from the moment it comes over the board until it has left.
+
+A hand moves several cells between two frames, but its arm keeps crossing the edge of the view at the same place. So
+that place is what tells two hands apart, even when they overlap.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.reading import Reach
+from vision.layout import BEARING, COVER_PER_CELL, GRIP, MARGIN
+from vision.network import Floats, Sight, sigmoid
+
+Mask = NDArray[np.bool_]
+
+RESTS_AFTER = 3.0
+"""Seconds without moving after which a hand is only something that lies there. A peek takes less."""
+_SMALLEST = COVER_PER_CELL**2 // 2
+_SHOULDER = 7.0
+"""Cells from the hand to a point up the arm, whose place round the board hardly depends on the cell reached for."""
+_STILL = 0.8
+"""How much two masks of a hand that has not moved overlap."""
+
+
+def grown(mask: Mask, points: int) -> Mask:
+    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * points + 1,) * 2, np.uint8))).view(bool)
+
+
+def per_cell(mask: Mask) -> Floats:
+    """The share of each cell, margin included, that a mask holds."""
+    height, width = mask.shape
+    size = (width // COVER_PER_CELL, height // COVER_PER_CELL)
+    return np.asarray(cv2.resize(mask.astype(np.float32), size, interpolation=cv2.INTER_AREA), np.float32)
+
+
+def _overlap(one: Mask, other: Mask) -> float:
+    return int(np.count_nonzero(one & other)) / max(int(np.count_nonzero(one | other)), 1)
+
+
+@dataclass(eq=False)
+class _Hand:
+    number: int
+    start: float
+    seen: float
+    mask: Mask
+    entry: Mask
+    """Where the arm crosses the edge of the view."""
+    pose: Mask
+    """Its mask when it last moved."""
+    moved: float
+    side: complex = 0j
+    cells: frozenset[int] = frozenset()
+    dwell: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
+    arrived: bool = False
+    """It has been over a cell, and not only beside the board."""
+
+    @property
+    def resting(self) -> bool:
+        return self.seen - self.moved >= RESTS_AFTER
+
+    def reach(self, over: bool) -> Reach:
+        side = math.atan2(self.side.imag, self.side.real) if self.side else None
+        cells = frozenset() if over else self.cells
+        return Reach(self.number, self.start, self.seen, side, cells, dict(self.dwell), over, self.resting)
+
+
+class Hands:
+    def __init__(self, columns: int, rows: int) -> None:
+        self._hands: list[_Hand] = []
+        self._count = 0
+        self._rim = np.ones(((rows + 2 * MARGIN) * COVER_PER_CELL, (columns + 2 * MARGIN) * COVER_PER_CELL), bool)
+        self._rim[1:-1, 1:-1] = False
+        across, down = np.meshgrid(np.arange(columns + 2 * MARGIN), np.arange(rows + 2 * MARGIN))
+        self._places = across - across.mean() + 1j * (down - down.mean())
+
+    def busy(self, time: float, patience: float) -> bool:
+        """Whether any hand has moved within the last `patience` seconds and is still there."""
+        return any(time - hand.moved < patience for hand in self._hands)
+
+    def hold(self, time: float, seconds: float) -> tuple[Reach, ...]:
+        """Nothing has moved since the last look."""
+        for hand in self._hands:
+            hand.seen = time
+            if hand.dwell and not hand.resting:
+                hand.dwell[self._held(hand)] += seconds
+        return tuple(hand.reach(over=False) for hand in self._hands if hand.arrived)
+
+    @staticmethod
+    def _held(hand: _Hand) -> int:
+        return max(hand.dwell, key=lambda cell: (cell in hand.cells, hand.dwell[cell]))
+
+    def follow(self, sight: Sight, hidden: Mask, time: float, seconds: float) -> tuple[Reach, ...]:
+        """`hidden` is rows × columns, and `seconds` have passed since the last call."""
+        masks = self._share_out(sight.cover > 0.5, time)
+        gone = [hand for hand in self._hands if hand not in masks]
+        self._hands = list(masks)
+        for hand, mask in masks.items():
+            self._move(hand, mask, sight, hidden, time, seconds)
+        return tuple(hand.reach(over=hand in gone) for hand in (*gone, *self._hands) if hand.arrived)
+
+    def _share_out(self, cover: Mask, time: float) -> dict[_Hand, Mask]:
+        masks: dict[_Hand, Mask] = {}
+        if not cover.any():
+            return masks
+        # What lies at rest keeps its own place, so that a hand beside it is another hand.
+        for hand in self._hands:
+            if hand.resting and np.count_nonzero(cover & hand.pose) > 0.4 * np.count_nonzero(hand.pose):
+                masks[hand] = cover & grown(hand.pose, 1)
+                cover = cover & ~masks[hand]
+        moving = [hand for hand in self._hands if hand not in masks]
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cover.view(np.uint8))
+        blobs = [labels == label for label in range(1, count) if stats[label, cv2.CC_STAT_AREA] >= _SMALLEST]
+        for blob in sorted(blobs, key=lambda blob: not (blob & self._rim).any()):
+            owners = [hand for hand in moving if (grown(hand.entry, 2) & blob).any()]
+            owners = owners or [hand for hand in moving if self._strayed(hand, blob, hand in masks)][:1]
+            if not owners:
+                self._count += 1
+                owners = [_Hand(self._count, time, time, blob, blob & self._rim, blob, time)]
+            for hand, part in zip(owners, _split(blob, owners), strict=True):
+                if part.any():
+                    masks[hand] = masks[hand] | part if hand in masks else part
+        return masks
+
+    def _strayed(self, hand: _Hand, blob: Mask, found: bool) -> bool:
+        """Whether a blob that is not at this hand's entry is still part of it."""
+        if not (blob & self._rim).any():
+            return bool((grown(hand.mask, 3) & blob).any())
+        return not found and _overlap(hand.mask, blob) > 0.25
+
+    def _move(self, hand: _Hand, mask: Mask, sight: Sight, hidden: Mask, time: float, seconds: float) -> None:
+        if not hand.resting and _overlap(hand.pose, mask) < _STILL:
+            hand.pose, hand.moved = mask, time
+        hand.mask, hand.seen = mask, time
+        # Fingers that cross the far edge are no second entry.
+        _, runs = cv2.connectedComponents((mask & self._rim).view(np.uint8))
+        kept = np.isin(runs, runs[grown(hand.entry, 2)]) & (runs > 0)
+        hand.entry = kept if kept.any() else runs > 0
+
+        share = per_cell(mask)
+        inner = (slice(MARGIN, -MARGIN),) * 2
+        near = per_cell(grown(mask, 2))[inner] > 0
+        hand.cells = frozenset(np.flatnonzero((share[inner] > 0.2) | (hidden & near)).tolist())
+        hand.arrived = hand.arrived or bool(hand.cells)
+        if hand.resting:
+            return
+        bearings = sight.cells[..., BEARING]
+        bearing = complex((share * (bearings[..., 0] + 1j * bearings[..., 1])).sum())
+        if bearing:
+            shoulder = complex((share * self._places).sum()) / float(share.sum()) + _SHOULDER * bearing / abs(bearing)
+            hand.side += shoulder / abs(shoulder) * abs(bearing) * seconds
+        grip = sigmoid(sight.cells[(*inner, GRIP)]) * near
+        if grip.max() > 0.05:
+            for cell in np.flatnonzero(grip > 0.3 * grip.max()).tolist():
+                hand.dwell[cell] += seconds * float(grip.flat[cell] / grip.max())
+
+
+def _split(blob: Mask, hands: list[_Hand]) -> list[Mask]:
+    """Each point goes to the hand that was nearest."""
+    if len(hands) == 1:
+        return [blob]
+    distances = [
+        np.add(*(cv2.distanceTransform((~each).view(np.uint8), cv2.DIST_L2, 3) for each in (hand.mask, hand.entry)))
+        for hand in hands
+    ]
+    nearest = np.argmin(distances, axis=0)
+    return [blob & (nearest == index) for index in range(len(hands))]

@@ -1,0 +1,77 @@
+"""Runs the small network that tells, for each cell, what stands on it and whether a hand is over it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision import layout
+from vision.frames import Picture
+
+Floats = NDArray[np.float32]
+
+MODEL = Path(__file__).with_name("cells.onnx")
+_LOGARITHMS = (np.log(np.arange(256) + layout.LOG_FLOOR) * layout.CONTRAST).astype(np.float32)
+
+
+def logarithm(view_bgr: Picture) -> Floats:
+    """3 × height × width. In logarithms, a change of exposure or of the light's colour only adds a number."""
+    planes = np.empty((3, *view_bgr.shape[:2]), np.float32)
+    for plane, channel in zip(planes, cv2.split(view_bgr), strict=True):
+        cv2.LUT(channel, _LOGARITHMS, plane)
+    return planes
+
+
+def exposure_gap(view: Floats, reference: Floats) -> Floats:
+    """How much brighter most of the view is than the reference, for each colour."""
+    step = layout.MATCH_STEP
+    gaps = (view[:, step // 2 :: step, step // 2 :: step] - reference[:, step // 2 :: step, step // 2 :: step]).reshape(
+        3, -1
+    )
+    middle = gaps.shape[1] // 2
+    return np.partition(gaps, middle, axis=1)[:, middle, None, None]
+
+
+def as_input(view: Floats, reference: Floats) -> Floats:
+    """The view less the scene's own colour, so that none is special, and its difference from the reference."""
+    step, gap = layout.MATCH_STEP, exposure_gap(view, reference)
+    level = reference[:, step // 2 :: step, step // 2 :: step].mean(axis=(1, 2), keepdims=True)
+    planes = np.empty((1, 6, *view.shape[1:]), np.float32)
+    np.subtract(view, level + gap, out=planes[0, :3])
+    np.subtract(view, reference, out=planes[0, 3:])
+    planes[0, 3:] -= gap
+    return planes
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """The network's answer for the board and its margin."""
+
+    cells: Floats
+    """Rows × columns × the channels of `layout`."""
+    cover: Floats
+    """How likely each point is to be under a hand or a thing, at `COVER_PER_CELL` points to a cell's side."""
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)), np.float32)
+
+
+class Network:
+    def __init__(self) -> None:
+        # From memory, because OpenCV cannot open a path with non-ASCII letters on Windows.
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
+
+    def look(self, view: Floats, reference: Floats) -> Sight:
+        self._net.setInput(as_input(view, reference))
+        cells, cover = (np.asarray(output[0], np.float32) for output in self._net.forward(["cells", "cover"]))
+        _, height, width = cover.shape
+        cover = cover.reshape(2, 2, height, width).transpose(2, 0, 3, 1).reshape(2 * height, 2 * width)
+        return Sight(cells.transpose(1, 2, 0).copy(), sigmoid(cover))

@@ -1,0 +1,90 @@
+"""Turns what the watcher saw into the referee's readings, and learns the set from settled positions."""
+
+import numpy as np
+
+from referee.board import CLOCKWISE, Seat
+from referee.reading import FACES, Reading
+from vision.frames import Frame
+from vision.layout import CONTENT, FEATURES, TOP
+from vision.network import Floats, log_softmax
+from vision.symbols import SIDE_PX, SPAN, Symbols, Top
+from vision.view import Viewer
+from vision.watcher import INNER, Glimpse
+
+_SYMBOL = 2
+_LEARNING_RATE = 0.5
+_FORGETTING = 0.002
+_SURE_ENOUGH = 9.0
+
+
+class Reader:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.symbols = Symbols({})
+        self.taste: Floats | None = None
+        """What this set adds to the network's last layer: features × contents."""
+        self._tops: dict[int, Top] = {}
+        self._vouched: set[int] = set()
+        self._whose = np.zeros((size * size, len(CLOCKWISE)), np.float32)
+        self._surprise: list[list[float]] = []
+        self._glimpse: Glimpse | None = None
+
+    def read(self, frame: Frame, glimpse: Glimpse, viewer: Viewer) -> Reading:
+        self._glimpse = glimpse
+        if glimpse.fresh:
+            surprise = -log_softmax(self._logits(glimpse))
+            self._look_at_symbols(frame, glimpse, viewer, surprise[:, _SYMBOL] < 2)
+            faces = np.column_stack([surprise[:, :_SYMBOL], surprise[:, _SYMBOL:] + self._whose])
+            self._surprise = np.minimum(faces, _SURE_ENOUGH).tolist()
+        nudged = frozenset(np.flatnonzero(glimpse.nudged).tolist())
+        return Reading(frame.time, self._surprise, (~glimpse.hidden).ravel().tolist(), glimpse.reaches, nudged)
+
+    def _outputs(self, glimpse: Glimpse) -> Floats:
+        return glimpse.sight.cells[INNER].reshape(self.size**2, -1)
+
+    def _logits(self, glimpse: Glimpse) -> Floats:
+        outputs = self._outputs(glimpse)
+        return outputs[:, CONTENT] if self.taste is None else outputs[:, CONTENT] + outputs[:, FEATURES] @ self.taste
+
+    def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, symbol: np.ndarray) -> None:
+        """A top is matched once it has settled, and again only when it has been handled."""
+        changed = (glimpse.changed | glimpse.nudged).ravel()
+        showing, settled = symbol & ~glimpse.hidden.ravel(), glimpse.settled.ravel()
+        for cell in [cell for cell in self._tops if changed[cell] or not (showing[cell] or glimpse.hidden.flat[cell])]:
+            del self._tops[cell]
+            self._vouched.discard(cell)
+            self._whose[cell] = 0
+        offsets = self._outputs(glimpse)[:, TOP]
+        for cell in np.flatnonzero(showing & settled).tolist():
+            if cell not in self._tops:
+                y, x = divmod(cell, self.size)
+                across, down = offsets[cell].tolist()
+                self._tops[cell] = Top(viewer.close_up(frame.picture_bgr, x + across, y + down, SPAN, SIDE_PX))
+                self._match(cell)
+
+    def _match(self, cell: int) -> None:
+        surprise = self.symbols.surprise(self._tops[cell])
+        self._whose[cell] = [min(surprise.get(seat, 0.0), 6.0) for seat in CLOCKWISE]
+
+    def meet(self, faces: str) -> None:
+        """Learn a new game's symbols from its start position."""
+        seats: list[Seat] = [seat for seat in CLOCKWISE if seat in faces]
+        self.symbols = Symbols({seat: [top for at, top in self._tops.items() if faces[at] == seat] for seat in seats})
+        self._vouched = set(self._tops)
+        self._whose[:] = 0
+
+    def learn(self, faces: str) -> None:
+        """Learn from the last frame, which showed this position."""
+        glimpse = self._glimpse
+        if glimpse is None or not glimpse.fresh:
+            return
+        features = self._outputs(glimpse)[:, FEATURES]
+        wanted = np.eye(3, dtype=np.float32)[[min(FACES.index(face), _SYMBOL) for face in faces]]
+        error = (wanted - np.exp(log_softmax(self._logits(glimpse)))) * glimpse.settled.reshape(-1, 1)
+        step = features.T @ (error / ((features**2).sum(axis=1, keepdims=True) + 1))
+        self.taste = _LEARNING_RATE * step + (0 if self.taste is None else (1 - _FORGETTING) * self.taste)
+        for cell, top in self._tops.items():
+            if cell not in self._vouched and faces[cell] in CLOCKWISE:
+                self._vouched.add(cell)
+                if self._whose[cell, CLOCKWISE.index(faces[cell])] < 2:
+                    self.symbols.add(faces[cell], top)

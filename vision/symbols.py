@@ -1,0 +1,83 @@
+"""Tells the seats' symbols apart, whatever their shapes, by matching them against the start position."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee.board import Seat
+from vision.frames import Picture
+from vision.network import Floats
+
+SPAN = 0.9
+"""The cells that a close-up shows from side to side."""
+SIDE_PX = 36
+_RADII, _ANGLES = 10, 48
+_REACH = 0.27 / SPAN * SIDE_PX
+"""Pixels from the centre that a symbol is compared over."""
+_SHIFTS = [(x, y) for y in (-2.4, -1.2, 0, 1.2, 2.4) for x in (-2.4, -1.2, 0, 1.2, 2.4)]
+_MIDDLE = len(_SHIFTS) // 2
+_SHARPNESS = 25.0
+"""Turns a difference in likeness, which runs up to 1, into a difference in surprise."""
+
+_radii = np.linspace(0.08, 1, _RADII)[:, None] * _REACH
+_turns = np.exp(2j * np.pi * np.arange(_ANGLES) / _ANGLES)
+_points = np.array([complex(*shift) + _radii * _turns for shift in _SHIFTS]).reshape(-1, _ANGLES)
+_MAP = (np.stack([_points.real, _points.imag], axis=-1) + (SIDE_PX - 1) / 2).astype(np.float32)
+_WEIGHTS = (np.sqrt(_radii / _REACH) * np.minimum(1, 2.4 - 2 * _radii / _REACH)).astype(np.float32)[..., None]
+
+
+@dataclass(frozen=True, eq=False)
+class Top:
+    """A close-up of a barrel's top."""
+
+    picture_bgr: Picture
+
+    @cached_property
+    def spectra(self) -> np.ndarray:
+        """Shifts × radii × frequencies × colours. Round the rings, turning a barrel only changes the phase."""
+        light = cv2.GaussianBlur(np.log(self.picture_bgr + np.float32(10)), (0, 0), 0.6)
+        rings = cv2.remap(light, _MAP[..., 0], _MAP[..., 1], cv2.INTER_LINEAR).reshape(len(_SHIFTS), _RADII, _ANGLES, 3)
+        rings = (
+            rings - np.average(rings.mean(axis=2), axis=1, weights=_WEIGHTS.ravel() ** 2)[:, None, None]
+        ) * _WEIGHTS
+        rings /= np.sqrt((rings**2).sum(axis=(1, 2, 3), keepdims=True)) + 1e-6
+        return np.fft.rfft(rings, axis=2).astype(np.complex64)
+
+    def likeness(self, others: list["Top"]) -> Floats:
+        """To each of the others, at the best turn and shift: 1 for the very same picture."""
+        theirs = np.stack([other.spectra[_MIDDLE] for other in others]).conj()
+        mine = self.spectra.transpose(2, 0, 1, 3).reshape(-1, len(_SHIFTS), _RADII * 3)
+        products = mine @ theirs.transpose(2, 1, 3, 0).reshape(-1, _RADII * 3, len(others))
+        return np.asarray(np.fft.irfft(products, _ANGLES, axis=0).max(axis=(0, 1)), np.float32)
+
+
+class Symbols:
+    """A few tops of each seat: those of the start position, and the newest that the game has vouched for."""
+
+    KEPT = 6
+
+    def __init__(self, tops: dict[Seat, list[Top]]) -> None:
+        self.tops = {seat: own[: self.KEPT] for seat, own in tops.items() if own}
+
+    def add(self, seat: Seat, top: Top) -> None:
+        own = self.tops.setdefault(seat, [])
+        own.append(top)
+        if len(own) > self.KEPT:
+            del own[self.KEPT // 2]
+
+    def surprise(self, top: Top) -> dict[Seat, float]:
+        """How much less each seat's symbol looks like this top than the best does."""
+        scores = {seat: float(np.sort(top.likeness(own))[-2:].mean()) for seat, own in self.tops.items()}
+        best = max(scores.values(), default=0.0)
+        # A top that resembles no symbol says little about any of them.
+        trust = min(max((best - 0.45) / 0.3, 0), 1)
+        return {seat: _SHARPNESS * trust * (best - score) for seat, score in scores.items()}
+
+    def portraits(self) -> dict[Seat, Picture]:
+        """The most typical top of each seat."""
+        return {
+            seat: max(own, key=lambda top: float(top.likeness(own).sum())).picture_bgr
+            for seat, own in self.tops.items()
+        }
