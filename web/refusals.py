@@ -69,14 +69,14 @@ def sentence(refusal: Refused) -> str:
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(Refused, _refused)
+    app.register_error_handler(Refused, refused)
     app.register_error_handler(TooManyGuesses, _too_many_guesses)
     app.register_error_handler(HTTPException, _http_error)
 
 
-def _refused(refusal: Refused) -> Response:
+def refused(refusal: Refused) -> Response:
     status = _STATUSES.get(refusal.code, 400 if refusal.code.startswith("bad_") else 409)
-    response = _answer(refusal.code, sentence(refusal), status)
+    response = answer(refusal.code, sentence(refusal), status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if status == 503:
@@ -90,7 +90,7 @@ def _too_many_guesses(refusal: TooManyGuesses) -> Response:
         "Too many wrong codes. Try again in %(num)d seconds.",
         refusal.seconds,
     )
-    response = _answer("too_many_guesses", message, 429)
+    response = answer("too_many_guesses", message, 429)
     response.headers["Retry-After"] = str(refusal.seconds)
     return response
 
@@ -102,12 +102,12 @@ def _http_error(error: HTTPException) -> Response:
         413: _("That is too large to send."),
         500: _("Something went wrong in the referee. Its log has the details."),
     }.get(status) or _("The referee could not read that request (%(what)s). Reload the page.", what=error.name)
-    response = _answer(error.name.lower().replace(" ", "_"), message, status)
+    response = answer(error.name.lower().replace(" ", "_"), message, status)
     response.headers.extend((name, text) for name, text in error.get_headers() if name == "Allow")
     return response
 
 
-def _answer(code: str, message: str, status: int) -> Response:
+def answer(code: str, message: str, status: int) -> Response:
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         return make_response(jsonify(error=code, message=message), status)
     if code in ("not_joined", "wrong_code", "too_many_guesses"):

@@ -11,7 +11,7 @@ from web.language import _
 
 def refused(refusal: Refused) -> Response:
     if isinstance(refusal, Unreadable):
-        return refusals._answer(refusal.code, unreadable(refusal, _), 400)
+        return refusals.answer(refusal.code, unreadable(refusal, _), 400)
     name = refusal.detail[:80]
     known = {
         "not_found": (404, _("That is no longer here. It may have been deleted.")),
@@ -26,9 +26,9 @@ def refused(refusal: Refused) -> Response:
         "no_frames": (409, _("The camera’s frames of that moment are not kept, so there is nothing to report.")),
     }
     if refusal.code not in known:
-        return refusals._refused(refusal)
+        return refusals.refused(refusal)
     status, sentence = known[refusal.code]
-    return refusals._answer(refusal.code, sentence, status)
+    return refusals.answer(refusal.code, sentence, status)
 
 
 def of_video(problem: str) -> str:
