@@ -7,6 +7,7 @@ from flask import Flask
 
 from web import camera, commands, guard, joining, live, refusals, settings
 from web.games.needs import Library
+from web.games.pages import blueprint as games_blueprint
 from web.language import LANGUAGES, language, translations
 from web.protocols import Services
 from web.stream import MAX_VIEWERS, Viewers
@@ -37,9 +38,7 @@ def create_app(services: Services, games: Library | None = None) -> Flask:
     for pages in (live, commands, camera, settings, joining):
         app.register_blueprint(pages.blueprint)
     if games is not None:
-        from web.games.pages import blueprint
-
-        app.register_blueprint(blueprint(games))
+        app.register_blueprint(games_blueprint(games))
     return app
 
 

@@ -25,7 +25,7 @@ def page() -> str:
 def sight() -> Response:
     published, preview = table().published, table().preview()
     seen = preview and {
-        "shown": preview.jpeg is not None and not published.hand,
+        "shown": preview.jpeg is not None,
         "picture_wh": preview.picture_wh,
         "centres": [[round(x, 1), round(y, 1)] for x, y in preview.centres_px],
         "corners": advice.corners(preview),
@@ -38,7 +38,7 @@ def sight() -> Response:
 def picture() -> Response:
     preview = table().preview()
     # Hands come and go all the time, so having no picture is no error.
-    if preview is None or preview.jpeg is None or table().published.hand:
+    if preview is None or preview.jpeg is None:
         return Response(status=204)
     return Response(preview.jpeg, mimetype="image/jpeg")
 

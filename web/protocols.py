@@ -62,7 +62,7 @@ class Preview:
     """What the camera sees now. Points are in this picture's pixels."""
 
     jpeg: bytes | None
-    """None while a hand is in view."""
+    """None while a hand is in view over a game."""
     picture_wh: tuple[int, int]
     centres_px: Sequence[Point] = ()
     """Every cell's centre, row by row from the top left; none without a grid."""

@@ -2,8 +2,8 @@
 
 import json
 import threading
-import time
 from collections.abc import Iterator
+from time import monotonic
 
 from referee.board import Refused
 from web.protocols import Table
@@ -29,9 +29,9 @@ class Viewers:
 
 
 def events(table: Table) -> Iterator[str]:
-    ends = time.monotonic() + LIFETIME
+    ends = monotonic() + LIFETIME
     published, sent = table.published, None
-    while time.monotonic() < ends:
+    while monotonic() < ends:
         state = json.dumps(state_of(published), separators=(",", ":"))
         yield ": here\n\n" if state == sent else f"data: {state}\n\n"
         sent = state

@@ -32,6 +32,7 @@ export function showPanel(state, choosePlayer) {
   document.body.classList.toggle("no-game", state.position === null);
   document.body.classList.toggle("no-board", state.position === null && state.status === "no_board");
   document.body.classList.toggle("crowded", state.seats.length > 2);
+  document.body.dataset.revision = state.revision;
   byId("review").href = `/games/${encodeURIComponent(state.game_id)}`;
   byId("learning").hidden = !state.learning;
   byId("not-saving").hidden = state.saving;

@@ -1,0 +1,59 @@
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po
+
+import web
+from web.language import ngettext
+
+WEB = Path(web.__file__).parent
+
+
+def catalogue():
+    with (WEB / "translations" / "ru.po").open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def test_the_catalogue_holds_exactly_the_sentences_in_use():
+    sources = [("python", path) for path in WEB.glob("*.py")]
+    sources += [("jinja2.ext:babel_extract", path) for path in WEB.glob("templates/*.html")]
+    used = {forms(found[1])[0] for method, path in sources for found in extract_from_file(method, path)}
+    assert {forms(message.id)[0] for message in catalogue()} == used
+
+
+def test_every_translation_is_whole_and_keeps_its_values():
+    for message in catalogue():
+        assert len(forms(message.string)) == (3 if message.pluralizable else 1), message.id
+        for text in forms(message.string):
+            assert re.search("[а-я]", text) or "%(name)s" in text, message.id
+            assert set(re.findall(r"%\S{0,20}?\)\w", text)) == set(re.findall(r"%\S{0,20}?\)\w", forms(message.id)[0]))
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("", "en"),
+        ("ru-RU,ru;q=0.9,en;q=0.8", "ru"),
+        ("en-US,ru;q=0.5", "en"),
+        ("uk,ru-UA;q=0.8,en;q=0.5", "ru"),
+        ("de", "en"),
+        ("ru;q=0", "en"),
+    ],
+)
+def test_the_browser_chooses_the_language(client, header, language):
+    assert f'<html lang="{language}">' in client.get("/rules", headers={"Accept-Language": header}).text
+
+
+@pytest.mark.parametrize(
+    ("count", "words"), [(1, "1 бочонок"), (3, "3 бочонка"), (11, "11 бочонков"), (21, "21 бочонок")]
+)
+def test_russian_plurals(app, count, words):
+    one, many = (f"Take %(num)d {noun} off the board, unseen: %(cells)s" for noun in ("barrel", "barrels"))
+    with app.test_request_context(headers={"Accept-Language": "ru"}):
+        assert f" {words}, " in ngettext(one, many, count, cells="a1")

@@ -1,0 +1,144 @@
+"""The camera, settings, rules and join pages, and the virtual table, in Chromium."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from simulator.virtual import VirtualTable
+from tests.web.browsing import PHONE, TABLET, serious_violations
+from tests.web.scenes import playing
+from web.protocols import Preview
+
+pytestmark = pytest.mark.browser
+
+CENTRES = [(195.0 + 50 * x, 115.0 + 50 * y) for y in range(6) for x in range(6)]
+JPEG = cv2.imencode(".jpg", np.full((480, 640, 3), 128, np.uint8))[1].tobytes()
+
+
+class PublishedVirtualTable:
+    """The simulator's table, whose view is published after each command as the live loop does."""
+
+    def __init__(self, table):
+        self.table, self.virtual = table, VirtualTable()
+
+    def __getattr__(self, name):
+        def command(*arguments):
+            getattr(self.virtual, name)(*arguments)
+            self.table.publish(virtual=self.virtual.view())
+
+        return command
+
+
+@pytest.fixture
+def switched_off():
+    return []
+
+
+@pytest.fixture
+def services(services, table, switched_off):
+    table.sight = Preview(JPEG, (640, 480), CENTRES)
+    return replace(services, virtual=PublishedVirtualTable(table), shut_down=lambda: not switched_off.append(True))
+
+
+def test_a_corner_is_dragged_and_given_up_again(visit, table):
+    page = visit("/camera", viewport=TABLET)
+    expect(page.locator("#grid circle")).to_have_count(36)
+    page.get_by_role("button", name="Place the corners by hand").click()
+    viewer = page.locator("#viewer")
+    scale = viewer.bounding_box()["width"] / 640
+    page.get_by_label("Top left corner").drag_to(viewer, target_position={"x": 150 * scale, "y": 100 * scale})
+    assert float(page.locator("#grid circle").last.get_attribute("cx")) == pytest.approx(445)
+    page.get_by_role("button", name="Use these corners").click()
+    automatic = page.get_by_role("button", name="Find the board automatically")
+    expect(automatic).to_be_visible()
+    assert np.allclose(table.corners, [(150, 100), (445, 115), (445, 365), (195, 365)], atol=2)
+    automatic.click()
+    expect(automatic).to_be_hidden()
+    assert table.corners is None
+
+
+def test_the_camera_page_chooses_hides_and_reports(visit, table):
+    page = visit("/camera")
+    expect(page.locator("#picture")).to_be_visible()
+    for name, choice in (("camera", "usb:2"), ("size", "8")):
+        with page.expect_response("**/api/settings"):
+            page.locator(f'[name="{name}"]').select_option(choice)
+    assert (table.published.settings.camera, table.published.settings.size) == ("usb:2", 8)
+    table.sight = replace(table.sight, jpeg=None)
+    expect(page.locator("#withheld")).to_be_visible()
+    page.get_by_role("button", name="The referee was wrong here").click()
+    expect(page.locator("#reported")).to_be_visible()
+    assert table.reports == 1
+
+
+def test_house_rules_and_sound_are_remembered(visit, table):
+    page = visit("/settings")
+    page.get_by_role("switch", name="Jump your own barrels").check()
+    expect(page.locator("#toast")).to_have_text("Saved.")
+    page.get_by_role("switch", name="Sound").uncheck()
+    page.reload()
+    expect(page.get_by_role("switch", name="Jump your own barrels")).to_be_checked()
+    expect(page.get_by_role("switch", name="Sound")).not_to_be_checked()
+    assert table.published.settings.rules == {"jump-own"}
+
+
+def test_a_guest_joins_by_the_qr_code_that_a_joined_page_shows(visit, services):
+    host = visit("/settings")
+    host.get_by_role("button", name="Renew the code").click()
+    host.get_by_role("button", name="Renew", exact=True).click()
+    expect(host.locator("#join-code")).not_to_have_text("1234 5678")
+    shown = host.locator(".invitation img").screenshot()
+    link = cv2.QRCodeDetector().detectAndDecode(cv2.imdecode(np.frombuffer(shown, np.uint8), cv2.IMREAD_COLOR))[0]
+    assert link.endswith(services.join.code)
+    guest = visit(link, joined=False)
+    expect(guest.locator("#buttons")).to_be_visible()
+    assert services.join.code not in guest.url
+
+
+def test_a_typed_code_leads_on_to_the_page_that_asked_for_it(visit):
+    page = visit("/camera", joined=False)
+    for code in ("1111", "1234 5678"):
+        page.get_by_label("Join code").fill(code)
+        page.get_by_role("button", name="Join").click()
+        expect(page.locator("h1")).to_have_text("Join the table" if code == "1111" else "Camera")
+    assert [error.split("status of ")[1][:3] for error in page.errors] == ["401", "403"]
+    page.errors.clear()
+
+
+def test_shutting_down_asks_first(visit, switched_off):
+    page = visit("/settings")
+    page.get_by_role("button", name="Shut down the Pi").click()
+    assert not switched_off
+    page.get_by_role("button", name="Shut down", exact=True).click()
+    expect(page.locator("#power-text")).to_contain_text("Unplug")
+    assert switched_off == [True]
+
+
+def test_a_visitor_plays_the_virtual_table_and_the_referee_is_told_nothing(visit, table, services):
+    table.begin()
+    page = visit(viewport=TABLET)
+    page.get_by_role("button", name="Take over").click()
+    expect(page.locator("#visitor")).to_be_visible()
+    page.locator('#board .cell[data-cell="b1"]').drag_to(page.locator('#board .cell[data-cell="b4"]'))
+    expect(page.locator('#board .barrel[data-cell="b4"]')).to_have_attribute("data-letter", "S")
+    page.locator('#board .cell[data-cell="b4"]').click()
+    page.get_by_role("button", name="Turn over").click()
+    expect(page.locator('#board .barrel[data-cell="b4"]')).to_have_attribute("data-letter", "o")
+    assert services.virtual.virtual.view()["position"].split("/")[2] == ".o...."
+    assert table.game.events == ()
+    assert serious_violations(page) == []
+
+
+@pytest.mark.parametrize(("scheme", "viewport", "locale"), [("light", TABLET, "en"), ("dark", PHONE, "ru")])
+def test_axe_finds_nothing_serious(visit, table, scheme, viewport, locale):
+    playing(table)
+    page = visit("/join", joined=False, color_scheme=scheme, viewport=viewport, locale=locale)
+    assert serious_violations(page) == []
+    for path, part in (("/rules", ".board"), ("/settings", "h1"), ("/camera", "#advice li")):
+        page.goto(f"/join?code=12345678&next={path}")
+        expect(page.locator(part).first).to_be_visible()
+        assert serious_violations(page) == [], path
+        assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
