@@ -62,5 +62,5 @@ def restore(pipeline: Seeing, memory: dict[str, Any] | None, game: Game | None) 
     """Without a memory that can be used, the set is learned again, and the game still goes on."""
     try:
         pipeline.restore(memory, game)
-    except ValueError:
+    except Exception:  # However it is damaged, it must not stop every start.
         pipeline.restore(None, game)

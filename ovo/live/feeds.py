@@ -49,6 +49,9 @@ class Feed:
         """How a virtual table really stands."""
         return None
 
+    def game_ended_on_page(self) -> None:
+        """Players at a real table know that they have ended it."""
+
     def follow(self, old: Settings, new: Settings) -> None:
         """Do what a change of the settings asks of the source."""
 

@@ -61,6 +61,10 @@ class LiveReferee:
     def game(self) -> Game | None:
         return self._standing.game
 
+    @property
+    def game_runs(self) -> bool:
+        return self.game is not None and not self.game.over
+
     def see(self, frame: Frame) -> None:
         self._clock = frame.time + self._clock_offset
         self._frame = Frame(frame.picture_bgr, self._clock)
@@ -79,7 +83,7 @@ class LiveReferee:
 
     def change_settings(self, changes: dict[str, Any]) -> None:
         old, new = self.settings, replace(self.settings, **changes)
-        if new.size != old.size and self.game and self.game.events and not self.game.over:
+        if new.size != old.size and self._begun():
             raise Refused("game_running")
         self.settings = new
         if not store_settings(self._data, changes):
@@ -115,7 +119,7 @@ class LiveReferee:
 
     def recover(self, forget: bool) -> None:
         """After a fault in the pipeline, go on with a new one from the record, as after a restart."""
-        game = self.game if self.game and self.game.events and not self.game.over else None
+        game = self._begun()
         if game is None:
             self._next_game()
         self.sight = None
@@ -156,6 +160,10 @@ class LiveReferee:
             saving=self.scribe.saving,
             symbols=self._symbols,
         )
+
+    def _begun(self) -> Game | None:
+        """The running game, once there is something to lose."""
+        return self.game if self.game and self.game.events and self.game_runs else None
 
     def _start_pipeline(self, memory: dict[str, Any] | None, game: Game | None) -> None:
         self._pipeline = self._make_pipeline(self.settings.size, self.settings.rules)

@@ -34,7 +34,13 @@ class LiveTable:
         return self._loop.feed.cameras()
 
     def correct(self, command: Command, revision: int) -> None:
-        self._loop.ask(partial(self._referee.correct, command, revision))
+        def correct() -> None:
+            was_running = self._referee.game_runs
+            self._referee.correct(command, revision)
+            if was_running and not self._referee.game_runs:
+                self._loop.feed.game_ended_on_page()
+
+        self._loop.ask(correct)
 
     def set_corners(self, corners_px: Sequence[Point] | None) -> None:
         self._loop.ask(partial(self._referee.set_corners, corners_px))

@@ -20,6 +20,8 @@ class VirtualSource(Source):
     def lay_table(self, settings: Settings) -> None:
         self.table = VirtualTable(self._seed, settings.size, settings.rules)
         self._first_frame = self._frames
+        self.ended = False
+        """The referee's game is over, which the table cannot see for itself."""
 
     def read(self) -> Frame:
         frame = Frame(self.table.shoot((self._frames - self._first_frame) / FPS), self._frames / FPS)
@@ -30,7 +32,8 @@ class VirtualSource(Source):
         self.table.take_over()
 
     def hand_back(self) -> None:
-        self.table.hand_back()
+        ended, self.ended = self.ended, False
+        self.table.hand_back(new_game=ended)
 
     def move(self, start: Cell, end: Cell, flip: bool | None = None) -> None:
         self.table.move(start, end, flip)
@@ -57,6 +60,13 @@ class VirtualFeed(Feed):
 
     def view(self) -> Json:
         return self._virtual.table.view()
+
+    def game_ended_on_page(self) -> None:
+        """The demo clears the board at once. A visitor keeps it until they hand back."""
+        self._virtual.ended = True
+        if not self.view()["visitor"]:
+            self._virtual.take_over()
+            self._virtual.hand_back()
 
     def follow(self, old: Settings, new: Settings) -> None:
         if new.size != old.size:

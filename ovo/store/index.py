@@ -12,7 +12,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ovo import __version__
 from ovo.store.files import entries, read_json, write_json
 from ovo.store.log import Log
 from ovo.store.shelf import Place, Shelf, number_in, root
@@ -20,6 +19,8 @@ from referee.board import Refused, Seat
 from referee.review import tally
 from web.games.needs import Listing, Summary, Totals
 
+_VERSION = 1
+"""To be raised when a row changes its shape or its meaning: every log is then read again."""
 _WORTH_SAVING = 20
 _CLOCK_TICK_NS = 50_000_000
 
@@ -106,7 +107,7 @@ class Index:
     def _load(self) -> dict[str, _Entry]:
         try:
             stored = read_json(self._shelf.data / "index.json")
-            rows = stored["games"] if stored["program"] == __version__ else []
+            rows = stored["games"] if stored["version"] == _VERSION else []
             return {entry.summary.id: entry for entry in map(_from_row, rows)}
         except (ValueError, TypeError, LookupError):
             return {}
@@ -114,7 +115,7 @@ class Index:
     def _save(self, found: dict[str, _Entry]) -> None:
         self._unsaved = 0
         with suppress(OSError):
-            write_json(self._shelf.data / "index.json", {"program": __version__, "games": [*map(_row, found.values())]})
+            write_json(self._shelf.data / "index.json", {"version": _VERSION, "games": [*map(_row, found.values())]})
 
 
 def _changed_at(folder: Path) -> int:

@@ -135,7 +135,7 @@ class ScriptedPipeline:
     def restore(self, memory, game):
         if memory is not None and memory.get("version") != 1:
             raise ValueError("unusable")
-        self.restored, self.corners = memory, memory and memory["corners"]
+        self.restored, self.corners = memory, memory and memory.get("corners")
         if game:
             self._played = sum(not isinstance(event, Correction) for event in game.events)
             self._stand(game)

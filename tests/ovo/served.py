@@ -21,14 +21,19 @@ class Page:
     def __init__(self, port):
         self.port = port
 
-    def open(self, path):
+    def open(self, path, sent=None):
+        """What is `sent` is posted: bytes as they are, and anything else as JSON."""
+        body = sent if sent is None or isinstance(sent, bytes) else json.dumps(sent).encode()
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{self.port}{path}", body, {"Content-Type": "application/json"}
+        )
         try:
-            return _DIRECT.open(f"http://127.0.0.1:{self.port}{path}", timeout=PATIENCE)
+            return _DIRECT.open(request, timeout=PATIENCE)
         except urllib.error.HTTPError as refusal:
             return refusal
 
-    def json(self, path):
-        with self.open(path) as answer:
+    def json(self, path, sent=None):
+        with self.open(path, sent) as answer:
             return json.load(answer)
 
     def status(self, path):

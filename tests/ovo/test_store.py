@@ -81,7 +81,7 @@ def test_the_list_reads_no_log_twice_even_over_a_restart(games, tmp_path, monkey
     until(lambda: (scans.clear(), restarted.listing(), not scans)[-1])
 
 
-@pytest.mark.parametrize("index", [b"", b"[", b'{"program": "0.1.0", "games": [[1], null]}', b'{"games": 3}'])
+@pytest.mark.parametrize("index", [b"", b"[", b'{"version": 1, "games": [[1], null]}', b'{"games": 3}'])
 def test_a_damaged_index_is_made_again(games, tmp_path, index):
     games.add(GAME, "", {})
     (tmp_path / "index.json").write_bytes(index)

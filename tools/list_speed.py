@@ -1,4 +1,4 @@
-"""How long the list of games takes to open, with 50 games and with 5,000: `python -m tools.list_benchmark`."""
+"""How long the list of games takes to open, with 50 games and with 5,000: `python -m tools.list_speed`."""
 
 import statistics
 import tempfile
