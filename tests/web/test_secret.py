@@ -1,7 +1,10 @@
 """Two games that differ only in hidden owners must look the same on every route."""
 
+import re
+
 import pytest
 
+from tests.ovo.scripted import ScriptedPipeline, Sitting
 from tests.web.fake_table import FakeJoinCode, FakeTable
 from tests.web.scenes import press
 from web.app import create_app
@@ -24,13 +27,17 @@ def played(moves, learning=False):
     return table
 
 
-def answers(table, language):
-    app = create_app(Services(table, FakeJoinCode(), address="http://192.168.1.20:8000"))
+def answers(table, language, library=None):
+    """Every route that can be read, asked about the running game."""
+    app = create_app(Services(table, FakeJoinCode(), address="http://192.168.1.20:8000"), library)
     client = app.test_client()
     found = {}
     for rule in app.url_map.iter_rules():
-        path = rule.build({"seat": "S", "code": "ru", "filename": "live.js"}, append_unknown=False)[1]
-        if "GET" in rule.methods and rule.endpoint != "static":
+        known = {"seat": "S", "code": "ru", "game_id": table.published.game_id}
+        path = re.sub(r"<(?:.*?:)?(\w+)>", lambda name, known=known: known.get(name[1]) or "1", rule.rule)
+        choices = re.search(r"<any\((.*?)\)", rule.rule)
+        paths = [path[:-1] + choice.strip(" '\"") for choice in choices[1].split(",")] if choices else [path]
+        for path in paths if "GET" in rule.methods else ():
             with client.get(path, headers={"Accept-Language": language}) as response:
                 headers = {name: text for name, text in response.headers if name != "Set-Cookie"}
                 found[path] = response.status_code, headers, next(response.iter_encoded(), b"")
@@ -65,3 +72,15 @@ def test_learning_mode_and_the_end_tell_the_games_apart():
     for table in (one, other):
         press(table, "new_game")
     assert answers(one, "en")["/api/state"] != answers(other, "en")["/api/state"]
+
+
+def test_the_real_loop_and_the_stored_games_keep_the_secret_too(tmp_path):
+    found = []
+    for moves in (STRAIGHT, CROSSED):
+        pipeline = type("Pipeline", (ScriptedPipeline,), {"script": played(moves).game})
+        with Sitting(tmp_path / str(len(found)), pipeline=pipeline) as sitting:
+            published = sitting.play(len(pipeline.script.events))
+            assert published.view["position"] == pipeline.script.state.position(owners=False)
+            found.append(answers(sitting.table, "en", sitting.library))
+    assert {"/games", "/api/games", f"/games/{published.game_id}"} <= set(found[0])
+    assert found[0] == found[1]
