@@ -13,18 +13,22 @@ from calibration.grid import Points
 from calibration.marks import Mark, Shape, ring_field
 from calibration.overhead import CELL, Overhead, tiles
 
-PIECE_RADII = (0.28, 0.35, 0.42)  # cells
+PIECE_RADII = (0.27, 0.34, 0.41, 0.48)  # cells
 PIECE_HEIGHTS = np.linspace(0, 0.9, 7)
+PIECE_WORTH = 0.8  # of a mark
 HALF = CELL // 2
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Evidence for each line of cells along one axis of a view, from about 0 (none) to 1 (a typical cell's)."""
+    """Evidence for each line of cells along one axis of a view, from about 0 (none) to 1 (a typical cell's).
 
-    halves: Picture  # (lines, 2): the marks in each line's first and second half; NaN outside the picture
-    pieces: Picture  # round things standing in the line, which would hide its marks
-    rims: Picture  # (lines, 2): a long straight edge in the line's first and second half, as at the end of a board
+    Each array is (lines, 2), for a line's first and second half.
+    """
+
+    marks: Picture  # NaN outside the picture
+    filled: Picture  # marks, or else round pieces that would hide them
+    rims: Picture  # a long straight edge, as at the end of a board
 
 
 class Evidence:
@@ -33,28 +37,41 @@ class Evidence:
     def __init__(self, view: Overhead, mark: Mark, sure_cells: Points) -> None:
         self._view, self._mark = view, mark
         self._sure = tuple((sure_cells - (view.block.left, view.block.top)).astype(int).T)
+        # Mirrored about the diagonal for axis 1, so that rows can be read as columns.
+        mirrored = cv2.multiply(cv2.transpose(view.field), np.array([-1.0, 1.0, 0, 0]))
+        self._upright = (view.field, view.visible), (mirrored, view.visible.T)
+        self._marks = [self._half_marks(axis) for axis in (0, 1)]
+        self._pieces: dict[float, Picture] = {}
 
-    def profile(self, axis: int, first: int, count: int) -> Profile:
+    def profile(self, axis: int, first: int, count: int, on_crossings: bool = False) -> Profile:
         """The profile of the columns (axis 0) or rows (axis 1), taken over `count` cells of the other axis."""
-        ruled = self._mark.shape is Shape.SQUARE
-        scores, seen = (part[first : first + count - ruled] for part in self._marks[axis])
+        between = self._mark.shape is Shape.SQUARE
+        scores, seen = (part[first : first + count - between] for part in self._marks[axis])
         weight = seen.sum(axis=0)
-        halves = np.where(weight > 0.25 * len(seen), scores.sum(axis=0) / np.maximum(weight, 1e-6), np.nan)
-        pieces = (self._pieces.T if axis else self._pieces)[first : first + count].mean(axis=0)
-        return Profile(halves, pieces, self._rims(axis, first, count))
+        marks = np.where(weight > 0.25 * len(seen), scores.sum(axis=0) / np.maximum(weight, 1e-6), np.nan)
+        pieces = self.pieces(0.5 * on_crossings)
+        pieces = PIECE_WORTH * (pieces.T if axis else pieces)[first : first + count]
+        if on_crossings:
+            hidden = np.dstack([np.roll(pieces[:-1], 1, axis=1), pieces[:-1]])
+        else:
+            hidden = ((pieces[:-1] + pieces[1:]) / 2 if between else pieces)[..., None]
+        filled = np.where(hidden > 0, np.maximum(scores, hidden * seen), scores).sum(axis=0) / np.maximum(weight, 1e-6)
+        return Profile(marks, np.where(np.isnan(marks), np.nan, filled), self._rims(axis, first, count))
 
-    @cached_property
-    def _marks(self) -> list[tuple[Picture, Picture]]:
-        return [self._half_marks(axis) for axis in (0, 1)]
-
-    def _upright(self, axis: int) -> tuple[Field, Picture]:
-        """The field and what is visible of it, mirrored about the diagonal for axis 1, so that rows are columns."""
-        field, visible = self._view.field, self._view.visible
-        return (field.swapaxes(0, 1) * np.array([-1, 1], np.float32), visible.T) if axis else (field, visible)
+    def pieces(self, offset: float = 0.0) -> Picture:
+        """For each cell, whether a circle shows where the top of a piece would, standing `offset` off its centre."""
+        if offset not in self._pieces:
+            view, roundness = self._view, self._roundness
+            cells = view.block.cells() + offset
+            tops = np.array([view.grid.to_cells(view.grid.to_picture(cells, height)) for height in PIECE_HEIGHTS])
+            spots = np.clip(np.nan_to_num(view.to_view(tops)), 0, np.array(roundness.shape[::-1]) - 1)
+            x, y = spots.round().astype(int).T
+            self._pieces[offset] = np.clip((roundness[y, x].max(axis=1).reshape(view.seen.shape) - 0.17) / 0.15, 0, 1)
+        return self._pieces[offset]
 
     def _half_marks(self, axis: int) -> tuple[Picture, Picture]:
         """For each half of each cell, how much of the mark shows and how much of it could."""
-        field, visible = self._upright(axis)
+        field, visible = self._upright[axis]
         # A frame or rim that runs down the column does not repeat along it, and so must count for nothing.
         kernel = self._mark.field - self._mark.field.mean(axis=0)
         if self._mark.shape is Shape.SQUARE:
@@ -69,28 +86,24 @@ class Evidence:
         return np.clip(scores / typical, -0.3 * seen, seen), seen
 
     @cached_property
-    def _pieces(self) -> Picture:
-        """For each cell, whether a circle shows where the top of a piece standing on it would."""
-        view = self._view
-        across, diagonal = cv2.split(without_grain(view.field, CELL + 1))
+    def _roundness(self) -> Picture:
+        """For each pixel, how clear a circle is centred on or near it."""
+        across, diagonal = cv2.split(without_grain(self._view.field, CELL + 1))
         roundness = np.zeros_like(across)
         for kernel in map(_circle, PIECE_RADII):
             # Straight edges touch a circle too, but only a round thing has both the upright and the slanting parts.
-            parts = cv2.filter2D(across, -1, kernel[..., 0]), cv2.filter2D(diagonal, -1, kernel[..., 1])
-            roundness = np.maximum(roundness, np.minimum(*parts))
-        roundness = cv2.dilate(roundness, np.ones((7, 7), np.uint8))
-        cells = view.block.cells()
-        tops = np.array([view.grid.to_cells(view.grid.to_picture(cells, height)) for height in PIECE_HEIGHTS])
-        x, y = np.clip(np.nan_to_num(view.to_view(tops)), 0, np.array(roundness.shape[::-1]) - 1).round().astype(int).T
-        best = roundness[y, x].max(axis=1).reshape(view.seen.shape)
-        return np.asarray(np.clip((best - 0.1) / 0.15, 0, 1))
+            upright, slanting = cv2.filter2D(across, -1, kernel[..., 0]), cv2.filter2D(diagonal, -1, kernel[..., 1])
+            roundness = np.maximum(roundness, np.minimum(upright, slanting))
+        return cv2.dilate(roundness, np.ones((7, 7), np.uint8))
 
     def _rims(self, axis: int, first: int, count: int) -> Picture:
-        field, _ = self._upright(axis)
+        field, _ = self._upright[axis]
         upright = np.ascontiguousarray(field[first * CELL : (first + count) * CELL, :, 0])
-        pieces = cv2.resize(upright, (upright.shape[1], count * 3), interpolation=cv2.INTER_AREA)
-        unbroken = np.quantile(cv2.dilate(pieces, np.ones((1, 3), np.uint8)), 0.2, axis=0).reshape(-1, CELL)
+        stretches = cv2.resize(upright, (upright.shape[1], count * 6), interpolation=cv2.INTER_AREA)
+        unbroken = np.quantile(cv2.dilate(stretches, np.ones((1, 3), np.uint8)), 0.2, axis=0).reshape(-1, CELL)
         unbroken -= np.maximum(np.median(unbroken[np.unique(self._sure[axis])], axis=0), 0)
+        if self._mark.ruled:
+            unbroken[:, :3] = unbroken[:, -3:] = 0
         return np.asarray(np.clip((unbroken.reshape(-1, 2, HALF).max(axis=2) - 0.15) / 0.2, 0, 1))
 
 

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.edges import Picture
 from calibration.evidence import Evidence, Profile
 from calibration.overhead import Block
 
 PRESENT = 0.3  # the least evidence for a line of cells at the board's end
-CERTAIN = 0.5  # marks as clear as this beyond the end mean a larger grid
+CERTAIN = 0.5
+BLANK = 0.12
 CLEAR_LEAD = 0.25  # by which a line inside must beat the line that would replace it if the grid slipped by one
-PIECE_WORTH = 0.8
 
 
 @dataclass(frozen=True)
@@ -21,16 +20,40 @@ class Span:
     first: int
     count: int
     sure: bool = False
-    unseen_ends: int = 0  # ends at which the picture stops too, so that the pattern may go on
+    unseen_ends: int = 0  # ends at which the picture or the view stops too, so that the pattern may go on
+    rimmed: bool = False  # the board's edge shows at both ends
 
 
-def place_board(evidence: Evidence, start: Block, size: tuple[int, int]) -> tuple[Span, Span]:
+def place_board(evidence: Evidence, start: Block, size: tuple[int, int], on_crossings: bool) -> tuple[Span, Span]:
     """The likeliest columns and rows for a board of this size. `start` holds the clear cells, counted in the view."""
     rows = Span(start.top, start.rows)
     for _ in range(2):
-        columns = _place(evidence.profile(0, rows.first, rows.count), size[0], start.left, start.columns)
-        rows = _place(evidence.profile(1, columns.first, columns.count), size[1], start.top, start.rows)
+        columns = _place(
+            evidence.profile(0, rows.first, rows.count, on_crossings), size[0], start.left, start.columns, on_crossings
+        )
+        rows = _place(
+            evidence.profile(1, columns.first, columns.count, on_crossings),
+            size[1],
+            start.top,
+            start.rows,
+            on_crossings,
+        )
     return columns, rows
+
+
+def nothing_hidden(evidence: Evidence, columns: Span, rows: Span) -> bool:
+    """Whether the board surely has no further row and column under a hand or pieces.
+
+    It matters for crossings: squares that lack a row and a column have as many crossings as the board has squares.
+    """
+    blank = True
+    for axis, (span, other) in enumerate(((columns, rows), (rows, columns))):
+        lines = _Lines(evidence.profile(axis, other.first, other.count), span.first, span.count)
+        beyond = [span.first - 1, span.first + span.count]
+        if lines.rim[beyond].all():
+            return True
+        blank &= bool(lines.wholly_marked[beyond].max() < BLANK and lines.wholly_filled[beyond].max() < PRESENT)
+    return blank
 
 
 def measure_board(evidence: Evidence, start: Block) -> tuple[Span, Span]:
@@ -42,42 +65,62 @@ def measure_board(evidence: Evidence, start: Block) -> tuple[Span, Span]:
     return columns, rows
 
 
-def _support(profile: Profile, middle: float) -> tuple[Picture, Picture, Picture]:
-    """For each line: the evidence that it is on the board, the same less any doubt, and that of its marks alone."""
-    unseen = np.isnan(profile.halves)
-    halves = np.nan_to_num(np.where(unseen, profile.halves[:, ::-1], profile.halves))
-    inner_rim = np.where(np.arange(len(halves)) < middle, profile.rims[:, 1], profile.rims[:, 0])
-    on_board = 1 - 0.7 * inner_rim
-    pieces = PIECE_WORTH * profile.pieces * on_board
-    marks = halves.min(axis=1) * on_board
-    return np.maximum(halves.mean(axis=1), pieces), np.maximum(marks, pieces), marks
+class _Lines:
+    """A profile, read outwards from the cells that are clear."""
+
+    def __init__(self, profile: Profile, clear_first: int, clear_count: int) -> None:
+        marks, filled = (
+            np.nan_to_num(np.where(np.isnan(part), part[:, ::-1], part)) for part in (profile.marks, profile.filled)
+        )
+        before = np.arange(len(marks)) < clear_first + (clear_count - 1) / 2
+        # Whatever lies beyond a rim, spare pieces above all, is most likely off the board.
+        self.on_board = 1 - 0.7 * np.where(before, profile.rims[:, 1], profile.rims[:, 0])
+        self.rim = profile.rims.max(axis=1) > 0.5
+        self.marked, self.filled = marks.mean(axis=1), filled.mean(axis=1)
+        self.wholly_marked, self.wholly_filled = marks.min(axis=1) * self.on_board, filled.min(axis=1) * self.on_board
+
+    def ends_at(self, end: int, beyond: int, beyond_other_end: int) -> bool:
+        """Whether a line is on the board, and clearly more so than the one that a slip would put in its place."""
+        marked, rival = self.marked[end], self.wholly_filled[beyond_other_end]
+        if marked * self.on_board[end] > CERTAIN:
+            rival = self.wholly_marked[beyond_other_end]
+        # A row of pieces can look like a rim. With a rim at the other end too, the board has no other way to lie.
+        filled = self.filled[end] * (1 if self.rim[beyond_other_end] else self.on_board[end])
+        enough = PRESENT if self.rim[beyond] and self.rim[beyond_other_end] else CERTAIN
+        return bool((marked > PRESENT or filled > enough) and max(marked, filled) - rival > CLEAR_LEAD)
 
 
-def _place(profile: Profile, count: int, clear_first: int, clear_count: int) -> Span:
-    inside, outside, marks = _support(profile, clear_first + (clear_count - 1) / 2)
-    first = 1 + int(np.argmax(np.convolve(inside + outside, np.ones(count), "valid")[1:-1]))
+def _place(profile: Profile, count: int, clear_first: int, clear_count: int, on_crossings: bool) -> Span:
+    lines = _Lines(profile, clear_first, clear_count)
+    worth = lines.marked + lines.filled * lines.on_board + lines.wholly_filled
+    first = 1 + int(np.argmax(np.convolve(worth, np.ones(count), "valid")[1:-1]))
     last = first + count - 1
-    lead = min(inside[first] - outside[last + 1], inside[last] - outside[first - 1])
+    inside = lines.filled[first : last + 1]
     sure = (
-        lead > CLEAR_LEAD
-        and min(inside[first], inside[last]) > PRESENT
-        and inside[first : last + 1].min() > PRESENT / 2
-        and inside[first : last + 1].mean() > CERTAIN
-        and max(marks[first - 1], marks[last + 1]) < CERTAIN
+        lines.ends_at(first, first - 1, last + 1)
+        and lines.ends_at(last, last + 1, first - 1)
+        and inside.min() > PRESENT / 2
+        and inside.mean() > CERTAIN
+        and (on_crossings or lines.marked[first + 1 : last].min() > BLANK)
+        and lines.on_board[[first + 1, last - 1]].min() > CERTAIN
+        and lines.wholly_marked[[first - 1, last + 1]].max() < PRESENT
     )
     return Span(first, count, bool(sure), _unseen_ends(profile, first, last))
 
 
 def _measure(profile: Profile, clear_first: int, clear_count: int) -> Span:
-    _, support, _ = _support(profile, clear_first + (clear_count - 1) / 2)
+    lines = _Lines(profile, clear_first, clear_count)
+    support = lines.wholly_filled
     first = last = clear_first + int(np.argmax(support[clear_first : clear_first + clear_count]))
     while first > 1 and support[first - 1] > PRESENT:
         first -= 1
     while last < len(support) - 2 and support[last + 1] > PRESENT:
         last += 1
-    sure = last - first >= 2 and support[first : last + 1].mean() > CERTAIN
-    return Span(first, max(last - first + 1, 2), bool(sure), _unseen_ends(profile, first, last))
+    sure = last - first >= 2 and support[first : last + 1].mean() > 0.7
+    unseen = _unseen_ends(profile, first, last) + int((support[[first - 1, last + 1]] > PRESENT).sum())
+    rimmed = lines.rim[max(first - 2, 0) : first].any() and lines.rim[last + 1 : last + 3].any()
+    return Span(first, max(last - first + 1, 2), bool(sure), unseen, bool(rimmed))
 
 
 def _unseen_ends(profile: Profile, first: int, last: int) -> int:
-    return int(np.isnan(profile.halves[[first - 1, last + 1]]).all(axis=1).sum())
+    return int(np.isnan(profile.marks[[first - 1, last + 1]]).all(axis=1).sum())

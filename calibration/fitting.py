@@ -55,7 +55,6 @@ def fit_grid(
     """
     pivot = cells.mean(axis=0)
     slopes = motions(cells - pivot)
-    stiffness = (MEASUREMENT_ERROR / np.append(_USUAL_CHANGE, USUAL_DISTORTION)) ** 2
     for tolerance in tolerances:
         found = grid.to_cells(pixels)
         misses = found - cells
@@ -63,7 +62,11 @@ def fit_grid(
         if lens:
             bend = (found - replace(grid, distortion=grid.distortion + 1e-3).to_cells(pixels)) / 1e-3
         design = np.dstack([slopes, bend]).reshape(-1, 9)
-        trust = weights / (1 + (misses**2).sum(axis=1) / tolerance**2) ** 2
+        distances = np.hypot(*misses.T)
+        # Where every cell is a little off, as pieces put down by hand are, no few of them should take the fit over.
+        usual = np.average(np.minimum(distances, 0.12), weights=weights)
+        trust = weights / (1 + (distances / max(tolerance, 2 * usual)) ** 2) ** 2
+        stiffness = (max(MEASUREMENT_ERROR, usual) / np.append(_USUAL_CHANGE, USUAL_DISTORTION)) ** 2
         weighted = design.T * np.repeat(trust, 2)
         pull = weighted @ misses.ravel()
         pull[8] -= stiffness[8] * grid.distortion * lens

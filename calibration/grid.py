@@ -135,7 +135,7 @@ class Grid:
 
     def shifted(self, x: float, y: float, size: tuple[int, int] | None = None) -> Grid:
         """The same plane with the origin at what is now (x, y)."""
-        return self.renamed([[1, 0, x], [0, 1, y], [0, 0, 1]], size)
+        return self.renamed(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]), size)
 
     def turned(self, quarters: int) -> Grid:
         """The same cells, named from the corner that lies this many corners clockwise of the first."""

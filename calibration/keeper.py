@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from calibration.audit import Audit
+from calibration.boards import Found
 from calibration.edges import Picture
-from calibration.finder import NoGrid, Problem, find_grid
+from calibration.finder import find_board, find_near
 from calibration.grid import Grid
 from calibration.memory import BoardMemory, look_at
 from calibration.overhead import Overhead, Pyramid
 from calibration.pacing import STILL_PHOTOS, Pacing
 from calibration.probes import Check, Probes
+from calibration.problems import NoGrid, Problem
 
 MOVED = 0.035  # cells; anything less leaves the grid as it is
 JUMPED = 0.12  # cells in one frame; the board may still be sliding, and blurred
@@ -18,6 +21,7 @@ FRESH_SHARE = 0.75
 RENEW_AFTER = 4.0  # seconds between renewals of probes that are going stale
 SEARCH_AFTER, LOST_AFTER = 0.7, 3.0  # seconds without the board
 RETRY_AFTER = 0.3  # seconds between attempts to align a board that is lost
+ELSEWHERE = 0.5  # cells
 RENAME_BEYOND = 50  # degrees askew; more than 45, so that a board on its corner keeps one naming
 
 
@@ -39,6 +43,7 @@ class _Board:
     pose: Grid  # as last measured, which is within MOVED of it
     memory: BoardMemory
     probes: Probes | None
+    audit: Audit | None  # a grid given by hand is not questioned
     renewed: float
     share: float = 1.0
     missed_since: float | None = None
@@ -48,13 +53,17 @@ class _Board:
 class GridKeeper:
     """Finds the board, follows it, and gives the very same Grid object for as long as it has not moved.
 
-    A `remembered` grid is checked against the first picture. One given `by_hand` is taken on trust.
+    A `remembered` grid is checked against the first picture. One given `by_hand` is taken on trust, unless it is
+    also `restored` from an earlier run and the board is plainly found elsewhere.
     """
 
-    def __init__(self, columns: int, rows: int, remembered: Grid | None = None, by_hand: bool = False) -> None:
+    def __init__(
+        self, columns: int, rows: int, remembered: Grid | None = None, by_hand: bool = False, restored: bool = False
+    ) -> None:
         self._size = columns, rows
         self._remembered = remembered if remembered and (remembered.columns, remembered.rows) == self._size else None
         self._by_hand = by_hand and self._remembered is not None
+        self._restored = restored
         self._hold_names = False
         self._board: _Board | None = None
         self._pacing = Pacing()
@@ -72,23 +81,25 @@ class GridKeeper:
         if self._board and self._board.grid.picture_wh != picture_wh:
             self._board.grid = self._board.pose = self._board.pose.resized(picture_wh)
             self._board.probes = None
+            if self._board.audit:
+                self._board.audit.after_move(time)
         board = self._board
         sighting = self._follow(board, picture_bgr, covered_cells) if board else self._first(picture_bgr)
         if not self._hold_names and sighting.grid and not sighting.moving and _misnamed(sighting.grid):
-            return self._adopt(picture_bgr, sighting.grid.upright())
+            return self._adopt(picture_bgr, Found(sighting.grid.upright(), 0))
         return sighting
 
     def _first(self, picture_bgr: Picture) -> Sighting:
-        remembered = self._remembered and self._remembered.resized((picture_bgr.shape[1], picture_bgr.shape[0]))
-        if remembered and self._by_hand:
-            return self._adopt(picture_bgr, remembered)
-        found = self._search(picture_bgr, remembered)
-        if found is None:
-            return self._no_grid()
-        if remembered:
-            found = min(found.turns(), key=remembered.distance_to)
-            found = remembered if remembered.distance_to(found) < MOVED else found
-        return self._adopt(picture_bgr, found)
+        known = self._remembered and self._remembered.resized((picture_bgr.shape[1], picture_bgr.shape[0]))
+        found = None if self._by_hand and not self._restored else self._search(picture_bgr, known)
+        if known and found:
+            nearest = min(found.grid.turns(), key=known.distance_to)
+            if known.distance_to(nearest) > (ELSEWHERE if self._by_hand else MOVED):
+                self._by_hand, known = False, nearest
+            found = Found(known, found.support)
+        elif known and self._by_hand:
+            found = Found(known, 0)
+        return self._adopt(picture_bgr, found) if found else self._no_grid()
 
     def _follow(self, board: _Board, picture_bgr: Picture, covered_cells: Picture | None) -> Sighting:
         check = board.probes.check(picture_bgr, covered_cells) if board.probes else Check(0, 0, 0)
@@ -96,6 +107,10 @@ class GridKeeper:
         stale = check.share < FRESH_SHARE and abs(self._time - board.renewed) > RENEW_AFTER
         board.share = check.share
         if unmoved and check.hold > FIRM_HOLD and not stale:
+            clear = check.share > FRESH_SHARE and (covered_cells is None or not covered_cells.any())
+            due = board.audit if clear and board.audit and board.audit.due(self._time) else None
+            if due and (better := due.better_grid(Pyramid(picture_bgr), board.grid, self._time)):
+                return self._adopt(picture_bgr, better)
             return self._still(board)
         missed = 0.0 if board.missed_since is None else abs(self._time - board.missed_since)
         if missed < SEARCH_AFTER or abs(self._time - board.tried) > RETRY_AFTER * min(missed / SEARCH_AFTER, 4):
@@ -122,6 +137,8 @@ class GridKeeper:
         if found.distance_to(board.grid) > MOVED:
             board.grid = board.pose = found.grid
             board.probes = None
+            if board.audit:
+                board.audit.after_move(self._time)
         elif step > MOVED / 2:
             board.pose, board.probes = found.grid, None
         else:
@@ -139,24 +156,36 @@ class GridKeeper:
         if board.missed_since is None:
             board.missed_since = self._time
         if (missed >= SEARCH_AFTER or self._gap >= STILL_PHOTOS) and (found := self._search(picture_bgr, None)):
+            grid = found.grid
             if self._hold_names:
-                found = board.memory.same_way_round(Pyramid(picture_bgr), found, board.grid)
-            return self._adopt(picture_bgr, board.grid if board.grid.distance_to(found) < MOVED else found)
-        return Sighting(board.grid, moving=True) if missed < LOST_AFTER else self._no_grid()
+                grid = board.memory.same_way_round(Pyramid(picture_bgr), grid, board.grid)
+            if board.grid.distance_to(grid) < (ELSEWHERE if self._by_hand else MOVED):
+                return self._adopt(picture_bgr, Found(board.grid, found.support))
+            self._by_hand = False
+            return self._adopt(picture_bgr, Found(grid, found.support))
+        if missed < LOST_AFTER:
+            return Sighting(board.grid, moving=True)
+        if self._by_hand and not self._hold_names:
+            # The corners may have been given, or restored, before the board was put down.
+            return self._adopt(picture_bgr, Found(board.grid, 0))
+        return self._no_grid()
 
-    def _search(self, picture_bgr: Picture, near: Grid | None) -> Grid | None:
+    def _search(self, picture_bgr: Picture, near: Grid | None) -> Found | None:
         if self._pacing.due(picture_bgr, self._time):
-            found = find_grid(picture_bgr, *self._size, near)
-            if isinstance(found, Grid):
+            pyramid = Pyramid(picture_bgr)
+            found = (near and find_near(pyramid, near)) or find_board(pyramid, self._size)
+            if isinstance(found, Found):
                 return found
             self._failure = found
         return None
 
-    def _adopt(self, picture_bgr: Picture, grid: Grid) -> Sighting:
-        view = look_at(Pyramid(picture_bgr), grid)
-        self._board = _Board(grid, grid, BoardMemory(view), Probes(picture_bgr, view, view.field), self._time)
+    def _adopt(self, picture_bgr: Picture, found: Found) -> Sighting:
+        view = look_at(Pyramid(picture_bgr), found.grid)
+        probes = Probes(picture_bgr, view, view.field)
+        audit = None if self._by_hand else Audit(self._time, found.support)
+        self._board = _Board(found.grid, found.grid, BoardMemory(view), probes, audit, self._time)
         self._pacing, self._failure = Pacing(), NoGrid(Problem.NO_BOARD)
-        return Sighting(grid)
+        return Sighting(found.grid)
 
     def _no_grid(self) -> Sighting:
         return Sighting(None, problem=self._failure.problem, seen=self._failure.seen)

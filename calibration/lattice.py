@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from calibration.edges import Field, Picture, bordered
 from calibration.fitting import fit_grid
 from calibration.grid import Grid, Points
-from calibration.marks import Mark, likely_marks, unit
+from calibration.marks import Mark, Shape, best_mark, likely_marks, unit
 from calibration.overhead import CELL, Block, Overhead, Pyramid, tiles
 from calibration.periods import peak_offsets
 
@@ -26,6 +26,12 @@ class Lattice:
     cells: Points
     pattern: Field
     likeness: float
+    scatter: float  # of the cells about the grid, in cells
+
+    @property
+    def only_diagonals(self) -> bool:
+        """Whether every other cell is missing, as when the true lattice lies at 45 degrees to this one."""
+        return bool(abs(np.mean(self.cells.sum(axis=1) % 2) - 0.5) > 0.35)
 
 
 def grow(pyramid: Pyramid, seed: Grid, widest: int) -> Lattice | None:
@@ -52,62 +58,91 @@ def grow(pyramid: Pyramid, seed: Grid, widest: int) -> Lattice | None:
     return lattice
 
 
-def snap(pyramid: Pyramid, grid: Grid, block: Block, mark: Mark) -> Lattice | None:
-    """Move a grid that is nearly right onto the marks in a block, leaving out the cells that pieces hide."""
+def snap(pyramid: Pyramid, grid: Grid, block: Block, mark: Mark, crossings: bool = False) -> Lattice | None:
+    """Move a grid that is nearly right onto the marks in a block, leaving out the cells that pieces hide.
+
+    With `crossings`, only the places where the lines cross are used.
+    """
+    if crossings:
+        block = Block(block.left, block.top, block.columns + 1, block.rows + 1)
+        view = Overhead(pyramid, grid.shifted(-0.5, -0.5), block.grown(1))
+        found = _match(view, mark.crossing, 4, (0.1, 0.06, 0.04, 0.03), block.holds(view.block.cells()))
+        return found and replace(found, grid=found.grid.shifted(0.5, 0.5))
     view = Overhead(pyramid, grid, block.grown(1))
-    return _match(view, mark.field, reach=3, tolerances=(0.08, 0.05, 0.03, 0.03), only=block)
+    return _match(view, mark.field, 3, (0.08, 0.05, 0.03, 0.03), block.holds(view.block.cells()))
+
+
+def snap_to_empty_rings(pyramid: Pyramid, grid: Grid, block: Block) -> Lattice | None:
+    """As `snap`, for rings, which the tops of pieces resemble. Those lie above the board, and so to one side.
+
+    Most cells are empty, and empty cells look alike, so a cell counts by how like the median cell it is.
+    """
+    view = Overhead(pyramid, grid, block.grown(1))
+    shades = tiles(np.log(cv2.GaussianBlur(view.colours, (5, 5), 1.2).astype(np.float32) + 8))[1:-1, 1:-1, ::2, ::2]
+    shades = shades - shades.mean(axis=(2, 3), keepdims=True)
+    oddness = np.abs(shades - np.median(shades, axis=(0, 1))).mean(axis=(2, 3, 4))
+    trust = np.pad(1 / (1 + (oddness / (1.3 * np.quantile(oddness, 0.4) + 1e-6)) ** 6), 1)
+    _, mark, centre = best_mark(np.tensordot(trust, tiles(view.field), 2), Shape.RING)
+    if np.abs(centre).max() > 0.06:
+        view = Overhead(pyramid, grid.shifted(*centre), view.block)
+    return _match(view, mark.field, 4, (0.1, 0.06, 0.04, 0.03), trust.ravel())
 
 
 def _match(
-    view: Overhead, pattern: Field, reach: int, tolerances: tuple[float, ...], only: Block | None = None
+    view: Overhead, pattern: Field, reach: int, tolerances: tuple[float, ...], trust: Picture | None = None
 ) -> Lattice | None:
-    """Find the pattern within `reach` pixels of each cell, and fit the grid to what was found."""
+    """Find the pattern within `reach` pixels of each cell, and fit the grid to what was found.
+
+    `trust` weighs each of the view's cells, from 0 to 1. Without it, only cells that hang together are kept.
+    """
     padded = bordered(view.field, reach + 1)
     surface = _likeness(padded, pattern)
     span = 2 * reach + 1
     near = sliding_window_view(surface[1:-1, 1:-1], (span, span))[::CELL, ::CELL].reshape(-1, span * span)
     dy, dx = np.divmod(near.argmax(axis=1), span)
     cells = view.block.cells()
-    likeness = near.max(axis=1) * (view.seen.ravel() > 0.7)
+    growing = trust is None
+    trust = np.ones(len(cells)) if trust is None else trust
+    likeness = near.max(axis=1) * (view.seen.ravel() > 0.7) * (trust > 0)
     likeness *= (np.minimum(dx, dy) > 0) & (np.maximum(dx, dy) < span - 1)
-    if only:
-        likeness *= ((cells >= (only.left, only.top)) & (cells < (only.left + only.columns, only.top + only.rows))).all(
-            1
-        )
-    typical = float(np.sort(likeness)[-max(FEWEST_CELLS, len(cells) // 8) :].mean())
+    typical = float(np.sort(likeness * (trust > 0.5))[-max(FEWEST_CELLS, len(cells) // 8) :].mean())
     good = likeness > max(LEAST_LIKENESS, 0.5 * typical)
-    if good.sum() < FEWEST_CELLS:
+    if good.sum() < FEWEST_CELLS or typical < LEAST_LIKENESS:
         return None
     row, column = np.divmod(np.flatnonzero(good), view.block.columns)
     xs, ys = column * CELL + dx[good] + 1, row * CELL + dy[good] + 1
     offsets = (np.column_stack([dx, dy])[good] - reach + peak_offsets(surface, xs, ys)) / CELL
-    cells, weights = cells[good], (likeness[good] / typical) ** 4
+    cells, weights = cells[good], np.minimum(likeness[good] / typical, 1) ** 4 * trust[good]
     pixels = view.grid.to_picture(cells + offsets)
     grid, misses = fit_grid(view.grid, cells, pixels, weights, tolerances, lens=len(cells) >= 16)
-    kept = _largest_patch(cells, misses < ON_LATTICE)
+    scatter = float(np.average(np.minimum(misses, 0.15), weights=weights))
+    kept = misses < max(ON_LATTICE, 2 * scatter)
+    if growing:
+        kept = _largest_patch(cells, kept)
     if kept.sum() < FEWEST_CELLS:
         return None
     patches = sliding_window_view(padded, (CELL, CELL, 2))[ys[kept], xs[kept], 0]
-    return Lattice(grid, cells[kept], unit(patches.mean(axis=0)), float(likeness[good][kept].mean()))
+    return Lattice(grid, cells[kept], unit(patches.mean(axis=0)), float(likeness[good][kept].mean()), scatter)
 
 
 def _likeness(field: Field, pattern: Field) -> Picture:
-    """The correlation, up to 1, of the pattern with each cell-sized piece of the field, by its top-left pixel."""
-    size = (CELL, CELL)
+    """The correlation, up to 1, of the pattern with the middle of each cell-sized piece, by its top-left pixel."""
+    side = len(pattern)
     product, energy = np.zeros(field.shape[:2], np.float32), np.zeros(field.shape[:2], np.float32)
     for channel, kernel in zip(cv2.split(field), cv2.split(pattern), strict=True):
         if kernel.any():
-            product += cv2.filter2D(channel, -1, kernel, anchor=(0, 0))
-        energy += cv2.blur(channel * channel, size, anchor=(0, 0)) - cv2.blur(channel, size, anchor=(0, 0)) ** 2
-    return np.asarray(product / (CELL * np.sqrt(np.maximum(energy, 0) + 0.005)))[: 1 - CELL, : 1 - CELL]
+            product += cv2.filter2D(channel, -1, kernel)
+        energy += cv2.blur(channel * channel, (side, side)) - cv2.blur(channel, (side, side)) ** 2
+    inner = slice(CELL // 2, 1 - CELL // 2)
+    return np.asarray(product / (side * np.sqrt(np.maximum(energy, 0) + 0.005)))[inner, inner]
 
 
 def _largest_patch(cells: Points, chosen: Picture) -> Picture:
-    """Which of the chosen cells belong to the largest group of neighbours."""
+    """Which of the chosen cells belong to the largest group with no gap wider than a cell."""
     if not chosen.any():
         return chosen
     x, y = (cells - cells.min(axis=0)).astype(int).T
     plan = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
     plan[y, x] = chosen
-    groups = cv2.connectedComponents(plan)[1][y, x]
+    groups = cv2.connectedComponents(cv2.dilate(plan, np.ones((2, 2), np.uint8)))[1][y, x]
     return np.asarray(groups == np.bincount(groups[chosen]).argmax())

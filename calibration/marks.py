@@ -13,6 +13,7 @@ from calibration.overhead import CELL
 from calibration.periods import peak_offsets
 
 LEAST_LIKENESS = 0.5
+CROSSING = 12  # pixels across
 _STROKE = 1.1 / CELL
 _Y, _X = (np.mgrid[:CELL, :CELL] + 0.5) / CELL - 0.5
 
@@ -40,6 +41,20 @@ class Mark:
         """The outline's edge field over one cell, with mean 0 and length 1."""
         return _outline(self.shape, self.radius)
 
+    @property
+    def ruled(self) -> bool:
+        """Whether neighbouring cells share their outlines, so that these cross."""
+        return self.shape is Shape.SQUARE and self.radius > 0.41
+
+    @property
+    def crossing(self) -> Field:
+        """The field close about the point where four such cells meet, which their round pieces leave free."""
+        inset = (CELL - CROSSING) // 2
+        return unit(np.roll(self.field, CELL // 2, axis=(0, 1))[inset:-inset, inset:-inset])
+
+
+RULED = Mark(Shape.SQUARE, 0.46)
+
 
 def ring_field(x: Picture, y: Picture, radius: float) -> Field:
     """The edge field of a circle about the origin, at coordinates in cells."""
@@ -57,11 +72,24 @@ def unit(field: Field) -> Field:
 
 def likely_marks(pattern: Field) -> list[tuple[Mark, Points]]:
     """The marks that a one-cell pattern may show, likeliest first, each with its centre in cells."""
-    found = sorted((_best_mark(pattern, shape) for shape in Shape), key=lambda best: -best[0])
-    return [(mark, centre) for likeness, mark, centre in found if likeness > max(LEAST_LIKENESS, 0.75 * found[0][0])]
+    (likeness, mark, centre), (second, other, other_centre) = sorted(
+        (best_mark(pattern, shape) for shape in Shape), key=lambda best: -best[0]
+    )
+    if likeness < LEAST_LIKENESS or _only_stripes(pattern):
+        return []
+    if mark.shape is Shape.SQUARE:
+        return [(mark, centre), *([(other, other_centre)] if second > 0.85 * likeness else [])]
+    # The rings may be no more than many round pieces, in the squares or on the crossings of a ruled board.
+    return [(mark, centre), (RULED, centre), (RULED, centre + 0.5)]
 
 
-def _best_mark(pattern: Field, shape: Shape) -> tuple[float, Mark, Points]:
+def _only_stripes(pattern: Field) -> bool:
+    """Parallel lines repeat at any step along them, and so fit lattices that are not there."""
+    across, down = (pattern.var(axis=axis).sum() for axis in (0, 1))
+    return bool(min(across, down) < 0.15 * max(across, down))
+
+
+def best_mark(pattern: Field, shape: Shape) -> tuple[float, Mark, Points]:
     """The mark of this shape that is most like a one-cell pattern: the likeness up to 1, the mark, and its centre."""
     spectrum = np.fft.rfft2(unit(pattern), axes=(0, 1))
     likeness = np.fft.irfft2((spectrum * _spectra(shape)).sum(axis=3), axes=(1, 2))

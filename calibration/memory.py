@@ -14,6 +14,7 @@ from calibration.periods import peak_offsets
 
 REACH = 4  # pixels of the view, within which each cell is looked for
 LEAST_LIKENESS = 0.45
+FEWEST_CELLS = 4
 ON_GRID = 0.05  # cells
 MEMORY_RATE = 0.12
 WIDEST_TURN = 18  # degrees, in one step
@@ -98,20 +99,11 @@ class BoardMemory:
         likeness = surfaces.max(axis=(1, 2))
         dy, dx = np.divmod(surfaces.reshape(len(cells), -1).argmax(axis=1), span)
         good = (likeness > LEAST_LIKENESS) & (np.minimum(dx, dy) > 0) & (np.maximum(dx, dy) < span - 1)
-        fewest = max(4, len(cells) // 4)
-        if good.sum() < fewest:
+        if good.sum() < FEWEST_CELLS:
             return None
         nudges = peak_offsets(surfaces.reshape(-1, span), dx[good], np.flatnonzero(good) * span + dy[good])
-        cells, weights = cells[good], (likeness[good] / likeness.max()) ** 4
-        pixels = grid.to_picture(cells + (np.column_stack([dx, dy])[good] - REACH + nudges) / CELL)
-        fitted, misses = fit_rigid(grid, cells, pixels, weights, (0.15, 0.06, 0.03))
-        # Only a camera that has moved changes the perspective, and the freer fit must earn its place.
-        if (typical := np.average(np.minimum(misses, 0.1), weights=weights)) > 0.012:
-            freer, freer_misses = fit_grid(fitted, cells, pixels, weights, (0.1, 0.05, 0.03))
-            if np.average(np.minimum(freer_misses, 0.1), weights=weights) < 0.7 * typical and len(cells) > 12:
-                fitted, misses = freer, freer_misses
-        kept = misses < ON_GRID
-        return Alignment(fitted, cells[kept]) if kept.sum() >= max(fewest, len(cells) / 2) else None
+        offsets = (np.column_stack([dx, dy])[good] - REACH + nudges) / CELL
+        return _simplest_fit(grid, cells[good], offsets, (likeness[good] / likeness.max()) ** 4, len(cells) // 4)
 
     def _lead(self, view: Overhead) -> float:
         """By what share the view fits the memory better than it would if it had slipped by a whole cell."""
@@ -138,6 +130,29 @@ class BoardMemory:
                 best, motion[:2, :2], motion[:2, 2] = fit, _rotation(angle), _rotation(angle) @ slide
         x, y = (grid.columns - 1) / 2, (grid.rows - 1) / 2
         return grid.shifted(x, y).renamed(motion).shifted(-x, -y)
+
+
+def _simplest_fit(grid: Grid, cells: Points, offsets: Points, weights: Picture, fewest: int) -> Alignment | None:
+    """Nothing moved, the board moved, or the camera did: each must explain the offsets much better than the last."""
+
+    def badness(misses: Points) -> float:
+        return float(np.average(np.minimum(misses, 0.08), weights=weights)) + 0.002
+
+    best, misses = grid, np.hypot(*offsets.T)
+    if len(cells) >= fewest:
+        pixels = grid.to_picture(cells + offsets)
+        slid, slid_misses = fit_rigid(grid, cells, pixels, weights, (0.15, 0.06, 0.03))
+        if badness(slid_misses) < 0.75 * badness(misses):
+            best, misses = slid, slid_misses
+        if len(cells) >= 2 * fewest and badness(misses) > 0.012:
+            tilted, tilted_misses = fit_grid(slid, cells, pixels, weights, (0.1, 0.05, 0.03))
+            if badness(tilted_misses) < 0.65 * badness(misses):
+                best, misses = tilted, tilted_misses
+    kept = misses < ON_GRID
+    enough = (
+        kept.sum() >= max(FEWEST_CELLS, 0 if best is grid else fewest) and weights[kept].sum() > 0.6 * weights.sum()
+    )
+    return Alignment(best, cells[kept]) if enough else None
 
 
 def _rotation(angle: float) -> Points:

@@ -34,6 +34,11 @@ class Block:
     def grown(self, cells: int) -> Block:
         return Block(self.left - cells, self.top - cells, self.columns + 2 * cells, self.rows + 2 * cells)
 
+    def holds(self, cells: Points) -> Picture:
+        """Which of these cells (N, 2) lie in the block."""
+        offsets = cells - (self.left, self.top)
+        return np.asarray(((offsets >= 0) & (offsets < (self.columns, self.rows))).all(axis=1))
+
     def cells(self) -> Points:
         return np.add(cell_centres(self.columns, self.rows), (self.left, self.top))
 
@@ -81,7 +86,7 @@ class Overhead:
 
     def to_view(self, points_cells: Points) -> Points:
         """Where cell coordinates (N, 2) lie in this view's pixels."""
-        return np.subtract(points_cells, (self.block.left - 0.5, self.block.top - 0.5)) * CELL - 0.5
+        return np.asarray((points_cells - (self.block.left - 0.5, self.block.top - 0.5)) * CELL - 0.5)
 
 
 def tiles(view: Picture) -> Picture:

@@ -103,7 +103,7 @@ def _best_steps(correlation: Picture) -> tuple[float, Points] | None:
     highest = np.argsort(-correlation[ys, xs])[:8]
     peaks = np.column_stack([xs, ys])[highest] + peak_offsets(correlation, xs[highest], ys[highest]) - _REACH
     lengths = np.hypot(*peaks.T)
-    square = (np.abs(peaks @ peaks.T) < 0.42 * np.outer(lengths, lengths)) & (lengths[:, None] < 1.5 * lengths)
+    square = (np.abs(peaks @ peaks.T) < 0.48 * np.outer(lengths, lengths)) & (lengths[:, None] < 1.9 * lengths)
     pairs = peaks[np.argwhere(square & (lengths[:, None] >= lengths))]
     if not len(pairs):
         return None

@@ -1,5 +1,6 @@
 """A very cheap test of whether the board is still where it was: short cuts across a few hundred of its edges."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,15 +11,17 @@ from calibration.edges import Field, Picture, agreement, sample
 from calibration.fitting import RIGID, motions
 from calibration.overhead import CELL, Overhead, tiles
 
-MOST_PROBES = 300
+MOST_PROBES = 240
 FEWEST_PROBES = 12
 SAMPLES = 9
 STEP = 0.02  # cells between samples, but at least a pixel
+NEARLY_ALL = 0.8
 LEAST_EDGE = 0.04
 LEAST_LIKENESS = 0.8
 _ALONG = np.arange(SAMPLES) - SAMPLES // 2
 # Takes out a cut's mean and slope, and with them most of what light can change.
 _FLATTEN = (np.eye(SAMPLES) - 1 / SAMPLES - np.outer(_ALONG, _ALONG) / (_ALONG @ _ALONG)).astype(np.float32)
+_ONES, _UNIT = np.ones(SAMPLES, np.float32), np.eye(3)
 _GREY = np.repeat(_FLATTEN, 3, axis=0)
 
 
@@ -63,26 +66,33 @@ class Probes:
         middle = np.array([grid.columns - 1, grid.rows - 1]) / 2
         self._reach = float(np.hypot(*middle))
         self._levers = np.einsum("nk,nkp->np", normals, motions(points - middle) @ RIGID)
+        self._whole: Picture = np.linalg.inv(self._levers.T @ self._levers + np.eye(3))
 
     def check(self, picture_bgr: Picture, covered_cells: Picture | None) -> Check:
-        if len(self._cells) < FEWEST_PROBES:
+        count = len(self._cells)
+        if count < FEWEST_PROBES:
             return Check(0, 0, 0)
         cuts = self._read(picture_bgr)
-        gains = np.einsum("ns,ns->n", cuts, self._shapes)
-        alike = gains > LEAST_LIKENESS * np.sqrt(np.einsum("ns,ns->n", cuts, cuts)) + 1
-        expected = self._levers
-        if covered_cells is not None:
-            uncovered = ~covered_cells.ravel()[self._cells] | alike
-            if np.count_nonzero(uncovered) > max(len(uncovered) / 4, FEWEST_PROBES):
-                expected = expected[uncovered]
-        levers = self._levers[alike]
-        if len(levers) < FEWEST_PROBES // 2:
+        gains = (cuts * self._shapes) @ _ONES
+        alike = gains > LEAST_LIKENESS * np.sqrt((cuts * cuts) @ _ONES) + 1
+        matched = np.count_nonzero(alike)
+        if matched < FEWEST_PROBES // 2:
             return Check(0, 0, 0)
-        known = levers.T @ levers + 0.1 * np.eye(3)
-        hold = np.linalg.eigvals(cv2.solve(expected.T @ expected + np.eye(3), known)[1]).real.min()
-        shifts = np.einsum("ns,ns->n", cuts, self._slopes)[alike] / gains[alike]
-        x, y, turn = cv2.solve(known, (shifts @ levers)[:, None])[1].ravel()
-        return Check(len(levers) / len(expected), float(hold), float(np.hypot(x, y) + abs(turn) * self._reach))
+        pull = ((cuts * self._slopes) @ _ONES * alike / np.maximum(gains, 1)) @ self._levers
+        if matched > NEARLY_ALL * count:
+            return Check(matched / count, matched / count, self._drift(self._whole @ pull))
+        whole = self._whole
+        if covered_cells is not None:
+            uncovered = self._levers[~covered_cells.ravel()[self._cells] | alike]
+            if len(uncovered) > max(count / 4, FEWEST_PROBES):
+                count, whole = len(uncovered), cv2.invert(uncovered.T @ uncovered + _UNIT)[1]
+        known = (self._levers.T * alike) @ self._levers + 0.1 * _UNIT
+        hold = cv2.eigenNonSymmetric(whole @ known)[0].min()
+        return Check(matched / count, float(hold), self._drift(cv2.invert(known)[1] @ pull))
+
+    def _drift(self, motion: Picture) -> float:
+        x, y, turn = motion.tolist()
+        return float(math.hypot(x, y) + abs(turn) * self._reach)
 
     def _read(self, picture_bgr: Picture) -> Picture:
         return np.asarray(sample(picture_bgr, self._where).reshape(-1, 3 * SAMPLES).astype(np.float32) @ _GREY)

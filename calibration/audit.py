@@ -1,0 +1,41 @@
+"""Second opinions on a grid that was found with a hand in view, or has been carried through bumps."""
+
+from calibration.boards import Found
+from calibration.finder import find_near
+from calibration.grid import Grid
+from calibration.overhead import Pyramid
+
+FIRST_WAIT, LONGEST_WAIT = 2.0, 300.0  # seconds
+WORTH_MENDING = 0.05  # cells
+SLIPPED = 0.4
+
+
+class Audit:
+    """Measures the board afresh, ever more rarely while it agrees. It takes two like results to overrule the grid."""
+
+    def __init__(self, time: float, support: float) -> None:
+        self._support = support
+        self._last, self._wait = time, FIRST_WAIT
+        self._objection: Grid | None = None
+
+    def after_move(self, time: float) -> None:
+        self._support *= 0.7
+        self._last, self._wait, self._objection = time, FIRST_WAIT, None
+
+    def due(self, time: float) -> bool:
+        return abs(time - self._last) >= self._wait
+
+    def better_grid(self, pyramid: Pyramid, grid: Grid, time: float) -> Found | None:
+        found = find_near(pyramid, grid)
+        self._last, self._wait = time, min(self._wait * (8 if found else 2), LONGEST_WAIT)
+        if found is None:
+            return None
+        earlier, self._objection = self._objection, None
+        distance = grid.distance_to(found.grid)
+        # Pieces hide cells and pull at the fit, so a fit to fewer cells than the last is no improvement.
+        if distance < WORTH_MENDING or (distance < SLIPPED and found.support < self._support):
+            return None
+        if earlier and earlier.distance_to(found.grid) < max(WORTH_MENDING, distance / 3):
+            return found
+        self._objection, self._wait = found.grid, FIRST_WAIT
+        return None

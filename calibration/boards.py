@@ -1,0 +1,122 @@
+"""From a lattice to a board: which marks it has, where it ends, and whether it is the size that was asked for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.evidence import Evidence
+from calibration.extent import Span, measure_board, nothing_hidden, place_board
+from calibration.grid import Grid
+from calibration.lattice import Lattice, snap, snap_to_empty_rings
+from calibration.marks import RULED, Mark, Shape, likely_marks
+from calibration.overhead import Block, Overhead, Pyramid
+from calibration.problems import NoGrid, Problem
+
+# The least mean likeness to each kind of mark. Rings pass for squares or crossings at up to about 0.5 and 0.42.
+CLEAR_SQUARES, CLEAR_CROSSINGS, CLEAR_RINGS = 0.55, 0.48, 0.45
+CLOTH_SURPLUS = 4  # a pattern this many cells too large that runs out of the picture is a tablecloth
+SLOPPY = 0.025  # cells; marks that scatter more may be pieces
+
+
+@dataclass(frozen=True)
+class Found:
+    """A board's grid, and how many of its cells it was fitted to."""
+
+    grid: Grid
+    support: int
+
+
+def board_on(pyramid: Pyramid, lattice: Lattice, size: tuple[int, int]) -> Found | NoGrid:
+    """The board that a lattice lies on."""
+    if _is_cloth(lattice, size):
+        return NoGrid(Problem.NO_BOARD)
+    failures = []
+    for index, (mark, centre) in enumerate(likely_marks(lattice.pattern)):
+        grid, block = lattice.grid.shifted(*centre), Block.around(lattice.cells).grown(1)
+        if index and mark.ruled:
+            lines = snap(pyramid, grid, block.grown(1), mark, crossings=True)
+            if not lines or lines.likeness < CLEAR_CROSSINGS:
+                continue
+            grid = lines.grid
+        if snapped := snap(pyramid, grid, block, mark):
+            found = _marked_board(pyramid, snapped, mark, size)
+            if isinstance(found, Found):
+                return found
+            failures.append(found)
+    return failures[0] if failures else NoGrid(Problem.NO_BOARD)
+
+
+def _is_cloth(lattice: Lattice, size: tuple[int, int]) -> bool:
+    block, grid = Block.around(lattice.cells), lattice.grid
+    pixels = grid.to_picture(lattice.cells)
+    at_border = min(pixels.min(), (grid.picture_wh - pixels).min()) < grid.cell_px()
+    return bool(at_border and max(block.columns - size[0], block.rows - size[1]) > CLOTH_SURPLUS)
+
+
+def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[int, int]) -> Found | NoGrid:
+    clear = Block.around(lattice.cells)
+    room = max(2, size[0] - clear.columns + 1, size[1] - clear.rows + 1)
+    if room > max(size) // 2 + 3:
+        return NoGrid(Problem.NO_BOARD)
+    view = Overhead(pyramid, lattice.grid, clear.grown(room))
+    evidence = Evidence(view, mark, lattice.cells)
+    start = Block(room, room, clear.columns, clear.rows)
+    # On a ruled board the cells may be the crossings, of which there is one more each way than there are squares.
+    for fewer in (False, True) if mark.ruled else (False,):
+        across, down = place_board(evidence, start, (size[0] - fewer, size[1] - fewer), on_crossings=fewer)
+        if across.sure and down.sure and across.unseen_ends + down.unseen_ends <= 2:
+            if fewer and not nothing_hidden(evidence, across, down):
+                break
+            block = Block(view.block.left + across.first, view.block.top + down.first, across.count, down.count)
+            polished = _polished(pyramid, lattice.grid, block, mark)
+            if not polished or not _convincing(polished, mark, size):
+                return NoGrid(Problem.NO_BOARD)
+            grid = polished.grid.shifted(block.left - fewer / 2, block.top - fewer / 2, size).upright()
+            return Found(grid, len(polished.cells)) if _in_picture(grid) else NoGrid(Problem.CUT_OFF, size)
+    return _wrong_size(*measure_board(evidence, start), size)
+
+
+def _polished(pyramid: Pyramid, grid: Grid, block: Block, mark: Mark) -> Lattice | None:
+    lattice = None
+    for _ in range(3):
+        if mark.shape is Shape.RING:
+            lattice = snap_to_empty_rings(pyramid, grid, block)
+        else:
+            lattice = snap(pyramid, grid, block, mark)
+        if lattice is None:
+            return None
+        before, grid = grid, lattice.grid
+        if np.abs(grid.to_cells(before.to_picture(block.cells())) - block.cells()).max() < 0.03:
+            break
+    if lattice and lattice.scatter > SLOPPY:
+        lines = snap(pyramid, grid, block, RULED, crossings=True)
+        lines = lines and snap(pyramid, lines.grid, block, RULED, crossings=True)
+        if lines and lines.likeness > CLEAR_CROSSINGS and lines.scatter < 1.5 * lattice.scatter:
+            return lines
+    return lattice
+
+
+def _convincing(lattice: Lattice, mark: Mark, size: tuple[int, int]) -> bool:
+    enough = len(lattice.cells) >= min(size[0] * size[1] / 3, 30)
+    least = CLEAR_SQUARES if mark.shape is Shape.SQUARE else CLEAR_RINGS
+    return enough and lattice.likeness > least and not lattice.only_diagonals
+
+
+def _in_picture(grid: Grid) -> bool:
+    corners, slack = grid.corners_px(), 0.1 * grid.cell_px()
+    return bool(((corners > -slack) & (corners < np.add(grid.picture_wh, slack))).all())
+
+
+def _wrong_size(across: Span, down: Span, size: tuple[int, int]) -> NoGrid:
+    seen = across.count, down.count
+    if not (across.sure and down.sure) or seen == size:
+        return NoGrid(Problem.NO_BOARD)
+    unseen_ends = across.unseen_ends + down.unseen_ends
+    surplus = max(seen[0] - size[0], seen[1] - size[1])
+    if surplus > 0:
+        cloth = unseen_ends > 2 or (unseen_ends and surplus >= CLOTH_SURPLUS)
+        return NoGrid(Problem.NO_BOARD) if cloth else NoGrid(Problem.LARGER_GRID, seen)
+    if unseen_ends:
+        return NoGrid(Problem.CUT_OFF, seen)
+    # Without an edge all round, the rest of the board may be under a hand.
+    return NoGrid(Problem.SMALLER_GRID, seen) if across.rimmed and down.rimmed else NoGrid(Problem.NO_BOARD)
