@@ -34,6 +34,8 @@ def drawing_of(published: Published) -> Json:
             arrows.append({"from": end, "to": start, "kind": "back"})
     elif notice and notice["cells"]:
         marks += [{"cell": cell, "kind": _NOTICE_MARKS.get(notice["code"], "notice")} for cell in notice["cells"]]
+        if way := way_back(view):
+            arrows.append({"from": way[0], "to": way[1], "kind": "last"})
         if notice["code"] == "take_off":
             # The record has lost them already, but they are still on the table.
             letters |= {cell: FLIPPED for cell in notice["cells"] if letters[cell] == EMPTY}
@@ -49,6 +51,17 @@ def drawing_of(published: Published) -> Json:
         "arrows": arrows,
         "marks": marks,
     }
+
+
+def way_back(view: Json) -> tuple[Cell, Cell] | None:
+    """Where a barrel stands and where it belongs, if one move restores the board."""
+    notice = view["notice"]
+    if notice["code"] != "restore" or len(notice["cells"]) != 2 or view["position"] is None:
+        return None
+    board, letters = Board(view["size"]), view["position"].replace("/", "")
+    empty = [cell for cell in notice["cells"] if letters[board.index(cell)] == EMPTY]
+    full = [cell for cell in notice["cells"] if cell not in empty]
+    return (empty[0], full[0]) if empty and full else None
 
 
 def _after_foul(letters: dict[Cell, str], warning: Json) -> dict[Cell, str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from referee.board import Cell, Seat
 from referee.record import Json
 from web import words
+from web.drawing import way_back
 from web.language import _, ngettext
 from web.protocols import Published
 
@@ -178,7 +179,9 @@ def _notice(published: Published, names: Names) -> Message:
             return Message("notice", _("A game is under way"), text, offers=("edit",))
         case "restore":
             cure = _("Make the board look like this one: %(cells)s", cells=cells)
-            return Message("notice", _("Undone"), f"{_turn(view, names)}.", cure)
+            if way := way_back(view):
+                cure = _("Move it back from %(end)s to %(start)s.", end=way[0], start=way[1])
+            return Message("notice", _("Put it back as it was"), f"{_turn(view, names)}.", cure)
         case "flip_due":
             return Message("notice", _("Now flip it"), _("The barrel on %(cell)s has arrived.", cell=cells), seat=seat)
         case "taken_back":

@@ -84,7 +84,7 @@ SCENES = {
     "barrel_missing": foul_at(FoulCode.BARREL_MISSING, "e4", None),
     "barrel_added": foul_at(FoulCode.BARREL_ADDED, "f2", Barrel.of("N")),
     "unsure": in_game("unsure", ("d3", "e4"), status=Status.UNSURE),
-    "restore": in_game("restore", ("b3", "d5")),
+    "restore": lambda table: (playing(table), press(table, "undo"), table.notice("restore", ("d5", "b3"))),
     "calling": in_game("calling", seat="S"),
     "show_symbols": in_game("show_symbols", seat="S"),
     "wrong_call": lambda table: (four_players(table), press(table, "call", "W")),

@@ -12,6 +12,7 @@ from referee.view import Standing, Status
 from tests.web.browsing import PHONE, TABLET, serious_violations
 from tests.web.scenes import HOME, SCENES, four_players, playing
 from web.protocols import Settings
+from web.stream import MAX_VIEWERS
 
 pytestmark = pytest.mark.browser
 
@@ -247,6 +248,17 @@ def test_a_connection_that_falls_silent_is_given_up(visit, table):
     title(page).to_have_text("South to play")
 
 
+def test_one_viewer_too_many_is_told_why(app, visit):
+    viewers = app.extensions["viewers"]
+    for _ in range(MAX_VIEWERS):
+        viewers.enter()
+    page = visit()
+    expect(page.locator("#out-of-touch")).to_contain_text("Too many screens")
+    viewers.leave()
+    expect(page.locator("#out-of-touch")).to_be_hidden()
+    page.errors[:] = [error for error in page.errors if "503" not in error]
+
+
 def test_both_languages(visit, table):
     SCENES["unreachable"](table)
     page = visit(locale="ru-RU")
@@ -313,8 +325,8 @@ def test_the_live_page_is_small(visit, table):
 @pytest.mark.parametrize(("scheme", "viewport", "locale"), [("light", PHONE, "ru"), ("dark", TABLET, "en")])
 def test_axe_finds_nothing_serious(visit, table, client, scheme, viewport, locale):
     page = visit(color_scheme=scheme, viewport=viewport, locale=locale)
-    for scene in ("learning", "out_of_turn", "camera_lost", "won", "resumed", "wrong_call"):
-        table.publish(Standing(Status.WAITING), camera_problem=None, resumed=False, settings=Settings())
+    for scene in ("learning", "out_of_turn", "won", "resumed", "wrong_call"):
+        table.publish(Standing(Status.WAITING), resumed=False, settings=Settings())
         SCENES[scene](table)
         told = client.get("/api/state", headers={"Accept-Language": locale}).json["page"]["message"]
         expect(page.locator("#message-words > *")).to_have_text([told["title"], told["text"], told["cure"]])

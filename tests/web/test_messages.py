@@ -72,3 +72,9 @@ def test_the_winner_stays_on_the_page_after_a_video_ends(client, table):
     SCENES["won"](table)
     table.publish(camera_problem="ended")
     assert message(client)["title"] == "South wins!"
+
+
+def test_after_undo_the_way_back_is_told_and_drawn(client, table):
+    SCENES["restore"](table)
+    assert message(client)["cure"] == "Move it back from d5 to b3."
+    assert client.get("/api/state").json["page"]["drawing"]["arrows"] == [{"from": "d5", "to": "b3", "kind": "last"}]

@@ -3,6 +3,7 @@
 import { token } from "./board.js";
 import { openEditor } from "./editor.js";
 import { byId, element, embedded, openSheet, post, toast } from "./page.js";
+import { setUpAgain } from "./virtual.js";
 
 // A tap this soon after a change was aimed at the game before it, such as a second person's "Undo".
 const REACTION_MS = 700;
@@ -39,6 +40,7 @@ function askWho(action, { revision, seats, out, names, symbols }) {
 function endGame({ revision, status, game_id: id }, thenReview) {
   const end = async () => {
     const after = await correct({ action: "new_game", revision });
+    if (after?.virtual?.visitor) await setUpAgain();
     if (after && thenReview && id) location.assign(`/games/${encodeURIComponent(id)}`);
   };
   if (status === "over") return end();

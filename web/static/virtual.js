@@ -10,6 +10,9 @@ const act = (action, details) => post("/api/virtual", { action, ...details });
 export const isVisitor = (state) => Boolean(state.virtual?.visitor && state.virtual.position && byId("take-over"));
 export const carry = (from, to) => act("move", { from, to });
 
+/** The demo's hands clear the board and set it up, and the visitor gets it back at the start. */
+export const setUpAgain = async () => (await act("hand_back")) && act("take_over");
+
 if (byId("take-over")) {
   byId("take-over").onclick = () => act("take_over");
   byId("hand-back").onclick = () => act("hand_back");
