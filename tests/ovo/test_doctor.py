@@ -157,3 +157,15 @@ def test_the_command_reports_every_topic(table, tmp_path, capsys, monkeypatch):
     assert not report["good"]
     assert topics >= {"Camera", "Framing", "Focus", "Light", "Speed", "Disk", "Network"}
     assert main(["doctor", "--source", str(tmp_path / "missing.mp4"), "--port", "0"]) == 2
+
+
+def test_the_speed_is_timed_on_the_moves_and_not_on_finding_the_board(monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+
+    def feed(frame):
+        clock.now += 9 if frame.time == 0 else 0.05
+
+    monkeypatch.setattr(speed, "frames", lambda script, *_: [(at, None) for at in np.arange(0, script.seconds, 0.2)])
+    monkeypatch.setattr(speed.seeing, "real_pipeline", lambda *_: SimpleNamespace(feed=feed))
+    monkeypatch.setattr(speed, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    assert speed.frames_a_second() == pytest.approx(20)
