@@ -39,7 +39,7 @@ class Barrel:
     @property
     def face(self) -> str:
         """What anyone sees from above."""
-        return FLIPPED if self.flipped else self.owner or FLIPPED
+        return FLIPPED if self.flipped else min(self.owners)
 
     @property
     def letter(self) -> str:
@@ -100,7 +100,7 @@ class State:
     @cached_property
     def faces(self) -> str:
         """One letter a cell, as seen from above."""
-        return "".join(barrel.face if barrel else EMPTY for barrel in self.barrels)
+        return "".join([barrel.face if barrel else EMPTY for barrel in self.barrels])
 
     def position(self, owners: bool = True) -> str:
         letters = "".join(barrel.letter if barrel else EMPTY for barrel in self.barrels) if owners else self.faces

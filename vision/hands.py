@@ -4,6 +4,7 @@ A hand moves several cells between two frames, but its arm keeps crossing the ed
 that place is what tells two hands apart, even when they overlap.
 """
 
+import cmath
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -23,6 +24,8 @@ RESTS_AFTER = 3.0
 _SMALLEST = COVER_PER_CELL**2 // 2
 _SHOULDER = 7.0
 """Cells from the hand to a point up the arm, whose place round the board hardly depends on the cell reached for."""
+_YOUNG = 0.45
+_SAME_SIDE = math.radians(50)
 _STILL = 0.8
 """How much two masks of a hand that has not moved overlap."""
 
@@ -63,8 +66,20 @@ class _Hand:
     def resting(self) -> bool:
         return self.seen - self.moved >= RESTS_AFTER
 
+    def is_part_of(self, older: "_Hand", time: float) -> bool:
+        """Fingers cross the edge of the view one by one, and only then turn out to be one hand."""
+        alike = not (self.side and older.side) or abs(cmath.phase(self.side / older.side)) < _SAME_SIDE
+        return alike and (self.start - older.start < _YOUNG or time - self.start < _YOUNG)
+
+    def absorb(self, part: "_Hand") -> None:
+        self.entry, self.side, self.arrived = (
+            self.entry | part.entry,
+            self.side + part.side,
+            self.arrived or part.arrived,
+        )
+
     def reach(self, over: bool) -> Reach:
-        side = math.atan2(self.side.imag, self.side.real) if self.side else None
+        side = cmath.phase(self.side) if self.side else None
         cells = frozenset() if over else self.cells
         return Reach(self.number, self.start, self.seen, side, cells, dict(self.dwell), over, self.resting)
 
@@ -98,7 +113,7 @@ class Hands:
         """`hidden` is rows × columns, and `seconds` have passed since the last call."""
         masks = self._share_out(sight.cover > 0.5, time)
         gone = [hand for hand in self._hands if hand not in masks]
-        self._hands = list(masks)
+        self._hands = sorted(masks, key=lambda hand: hand.number)
         for hand, mask in masks.items():
             self._move(hand, mask, sight, hidden, time, seconds)
         return tuple(hand.reach(over=hand in gone) for hand in (*gone, *self._hands) if hand.arrived)
@@ -118,6 +133,12 @@ class Hands:
         for blob in sorted(blobs, key=lambda blob: not (blob & self._rim).any()):
             owners = [hand for hand in moving if (grown(hand.entry, 2) & blob).any()]
             owners = owners or [hand for hand in moving if self._strayed(hand, blob, hand in masks)][:1]
+            for twin in [hand for hand in owners[1:] if hand.is_part_of(owners[0], time)]:
+                owners[0].absorb(twin)
+                for each in (owners, moving, self._hands):
+                    each.remove(twin)
+                if twin in masks:
+                    masks[owners[0]] = masks.pop(twin) | masks.get(owners[0], False)
             if not owners:
                 self._count += 1
                 owners = [_Hand(self._count, time, time, blob, blob & self._rim, blob, time)]

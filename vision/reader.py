@@ -14,7 +14,7 @@ from vision.watcher import INNER, Glimpse
 _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
-_SURE_ENOUGH = 9.0
+_SURE_ENOUGH = 12.0
 
 
 class Reader:

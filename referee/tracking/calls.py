@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.board import Cell, Seat, barrels_each
 from referee.events import Action, Correction
 from referee.rules import home_is_full, judge_call
-from referee.state import Barrel, State
+from referee.state import FLIPPED, Barrel, State
 from referee.tracking import odds
 from referee.tracking.history import Deed, History, Pending, Why, done
 
@@ -28,9 +28,9 @@ def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
         return
     home = state.board.home(seat, state.seats)
     if deed.end is None:
-        as_tracked = seat in barrel.owners
-        # Between two players, barrels that leave the board in any other order are only being tidied away.
-        if not as_tracked and (not barrel.flipped or len(state.playing) == 2):
+        # Whose it is must not count yet, or what the page says next would give that away.
+        as_tracked = True
+        if barrel.face not in (FLIPPED, seat):
             return
     elif deed.start == deed.end and deed.start in home and deed.face.isupper():
         as_tracked = deed.face in barrel.owners
@@ -41,7 +41,10 @@ def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
     removed = [cell for cell in history.astray if table[cell] is None]
     shown = {cell: each.face for cell in home if (each := table[cell]) and not each.flipped}
     if len(removed) == barrels_each(state.seats):
-        yield _judged(history, seat, dict.fromkeys(removed, seat), time)
+        foreign = sum(seat not in each.owners for cell in removed if (each := state[cell]))
+        # Between two players, other barrels than the caller's are only being tidied away.
+        if foreign <= (len(state.playing) > 2):
+            yield _judged(history.costing(odds.OVERRULE * foreign), seat, dict.fromkeys(removed, seat), time)
     elif len(shown) == len(home):
         yield _judged(history, seat, shown, time)
     else:

@@ -40,6 +40,8 @@ class Step:
     known: tuple[Costs | None, ...]
     """Each cell as it was last seen before this step."""
     nudged: frozenset[int] = frozenset()
+    lifted: frozenset[int] = frozenset()
+    """Cells that were seen without their barrel while the hand was there."""
     after_gap: bool = False
 
     def is_news(self, cell: int) -> bool:
@@ -56,9 +58,13 @@ class _Look:
     seconds: float = 0.0
     surprise: Sequence[float] = ()
     costs: Costs | None = None
+    _last: Sequence[float] = ()
+    _repeats: float = 0.0
 
     def add(self, surprise: Sequence[float], seconds: float) -> None:
-        if self.seconds >= FIRM and surprise == self.surprise:
+        self._repeats = self._repeats + seconds if surprise is self._last else 0.0
+        self._last = surprise
+        if self._repeats > 2 * FIRM:
             return
         self.seconds += seconds
         share = min(seconds / min(self.seconds, FIRM) * (1.5 if self.seconds < FIRM else 1), 1)
@@ -78,6 +84,7 @@ class _Visit:
     """The cells that it has been over, as they looked until then."""
     left: dict[int, float] = field(default_factory=dict)
     """When it was last over each."""
+    lifted: set[int] = field(default_factory=set)
 
 
 class Evidence:
@@ -137,6 +144,7 @@ class Evidence:
             look.add(reading.surprise[cell], min(seconds, _LONGEST_FRAME))
 
         for visit in sorted(self._visits.values(), key=lambda visit: visit.reach.start):
+            self._note_lifted(visit)
             # A hand that stays has still made its move, and made it before a hand that came later and has left.
             overtaken = any(
                 other.reach.over and other.reach.start > visit.reach.start for other in self._visits.values()
@@ -151,15 +159,24 @@ class Evidence:
 
     def _follow(self, reading: Reading) -> None:
         told = {reach.number for reach in reading.reaches}
-        for number, visit in self._visits.items():
-            if number not in told:
-                visit.reach = replace(visit.reach, over=True)
+        for number in self._visits.keys() - told:
+            # It was part of another hand, or the view was lost.
+            if told:
+                del self._visits[number]
+            else:
+                self._visits[number].reach = replace(self._visits[number].reach, over=True)
         for reach in reading.reaches:
             visit = self._visits.setdefault(reach.number, _Visit(reach))
             visit.reach = reach
             for cell in reach.cells:
                 visit.before.setdefault(cell, self._looks[cell])
                 visit.left[cell] = reading.time
+
+    def _note_lifted(self, visit: _Visit) -> None:
+        for cell in visit.before:
+            look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
+            if look and look.costs and known and look.seconds > 0.3 and min(look.costs[1:]) > 2 and known[0] > 2:
+                visit.lifted.add(cell)
 
     def _has_played(self, visit: _Visit, hurry: bool) -> bool:
         """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
@@ -188,7 +205,7 @@ class Evidence:
                 costs[cell] = look.costs if look and look.since > visit.left[cell] else None
                 if other.left[cell] < visit.left[cell]:
                     del other.before[cell], other.left[cell]
-        self.step = replace(self.step, costs=tuple(costs))
+        self.step = replace(self.step, costs=tuple(costs), lifted=frozenset(visit.lifted))
         if visit.reach.over:
             del self._visits[visit.reach.number]
         else:

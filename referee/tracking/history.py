@@ -7,7 +7,7 @@ from referee.board import Cell, Seat
 from referee.events import Event, Foul, Move, Outcome
 from referee.game import apply
 from referee.reading import Reach
-from referee.state import Barrel, State
+from referee.state import EMPTY, Barrel, State
 
 
 class Why(Enum):
@@ -66,7 +66,7 @@ class History:
     """The newest step has a move with an end that nobody has seen yet."""
 
     def costing(self, cost: float) -> "History":
-        return replace(self, cost=self.cost + cost)
+        return replace(self, cost=self.cost + cost) if cost else self
 
     def then(self, event: Event, cost: float = 0.0) -> "History":
         """After an event that leaves the board showing the game's position."""
@@ -81,6 +81,8 @@ class History:
     @property
     def foul(self) -> Foul | None:
         """The foul that is open."""
+        if self.pending is None or self.pending.why != Why.FOUL:
+            return None
         return next((e for e in reversed(self.events) if isinstance(e, Foul) and e.outcome == Outcome.OPEN), None)
 
     def foul_ended(self, outcome: Outcome) -> "History":
@@ -103,6 +105,14 @@ def turned_to(barrel: Barrel, face: str) -> Barrel:
     if barrel.face == face:
         return barrel
     return Barrel.of(face) if face.isupper() else replace(barrel, flipped=True)
+
+
+def faces_after(table: State, deed: Deed) -> str:
+    faces = list(table.faces)
+    for cell, face in ((deed.start, EMPTY), (deed.end, deed.face)):
+        if cell:
+            faces[table.board.index(cell)] = face
+    return "".join(faces)
 
 
 def done(table: State, deed: Deed) -> State:

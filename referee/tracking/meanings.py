@@ -7,7 +7,7 @@ from referee.board import Cell, Seat, barrels_each
 from referee.events import Action, Correction, Foul, FoulCode, Outcome, Peek
 from referee.reading import Reach
 from referee.rules import flips_at, judge_move, on_turn, routes
-from referee.state import FLIPPED, Barrel, State
+from referee.state import FLIPPED, NO_REVERSAL, Barrel, State
 from referee.tracking import calls, odds
 from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
@@ -27,7 +27,10 @@ class Moment:
 
 def meanings(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     pending = history.pending
-    if history.state.winner:
+    last = history.events[-1] if history.events else None
+    # A barrel that goes straight from one cell to another has not been put back first.
+    just_taken_back = isinstance(last, Correction) and last.action == Action.TAKEN_BACK and last.time == moment.time
+    if history.state.winner or (just_taken_back and pending is None and moment.reach):
         return
     if pending is None:
         yield from _afresh(history, deed, moment)
@@ -38,6 +41,8 @@ def meanings(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
         yield from _after_foul(history, after, deed, moment)
     elif len(after.astray) < len(history.astray):
         yield after.costing(odds.PUT_RIGHT)
+        if pending.why == Why.CALLING and deed.start is None and after.pending is None:
+            yield from peeks(after.costing(-odds.BEGIN_CALL), deed.end, moment)
     elif pending.why == Why.FLIP_DUE:
         yield from _amended(history, deed, moment)
         yield from _flip_missed(history, deed, moment)
@@ -153,6 +158,8 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     last, reach = history.last, moment.reach
     if last is None or deed.start != last.move.end or deed.end in (None, deed.start):
         return
+    if last.move.time == moment.time:
+        return
     move, before = last.move, last.before
     events = tuple(event for event in history.events if event is not move)
     undone = History(
@@ -161,9 +168,14 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     undone = replace(undone, guessed=history.guessed)
     held = bool(reach and last.reach and (reach.number == last.reach.number))
     if deed.end == move.start:
+        if deed.face not in (FLIPPED, before.faces[before.board.index(move.start)]):
+            return
         if not held:
-            hidden_owner = before.faces[before.board.index(move.start)] == FLIPPED
-            undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), odds.TAKE_BACK if hidden_owner else 1)
+            anyones = before.faces[before.board.index(move.start)] == FLIPPED
+            if anyones and NO_REVERSAL in before.rules:
+                # The move is a foul unless it is this player's, so here the arm has to count for more.
+                undone = undone.costing(moment.arms[move.seat])
+            undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), odds.TAKE_BACK if anyones else 1)
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return
     assert deed.end is not None

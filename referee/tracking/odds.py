@@ -11,6 +11,8 @@ PUT_RIGHT_AND_MOVE = 2.0
 STILL_WRONG = 4.0
 """The barrel of a foul is moved again, and still not to where it may stand."""
 
+IDLE = 1.0
+"""A reach that does nothing."""
 LATE_FLIP = 1.0
 JUMP_ON = 1.5
 TAKE_BACK = 3.0
@@ -26,6 +28,9 @@ UNTOUCHED = 5.0
 """A cell changes that the hand was never over."""
 GUESS = 1.6
 """For each end of a move that is still hidden."""
+
+DETOUR = 1.7
+"""A move that leaves no trace at one end."""
 
 IN_HAND = 2.0
 BEGIN_CALL = 2.5

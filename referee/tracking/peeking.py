@@ -1,20 +1,23 @@
-"""Whether a reach that moved nothing was a peek. It takes longer than straightening a barrel or thinking over one."""
+"""Whether a reach that moved nothing was a peek. It takes longer than straightening a barrel."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
-from referee.board import Cell
+from referee.board import Cell, Seat
+from referee.rules import home_is_full
 from referee.state import FLIPPED, State
+from referee.tracking import odds
 from referee.tracking.evidence import Step
 
-_USUAL_DWELL = 0.9
+_USUAL_DWELL = 1.2
 """Seconds at one barrel that are as likely to be a peek as not."""
-_IDLE = 1.0
 
 
 @dataclass(frozen=True)
 class Lingering:
     cell: Cell | None
+    """None unless the barrel was seen to be handled: the fingers alone may be a cell out."""
     peek: float
     """The cost of its being a peek."""
     idle: float
@@ -22,22 +25,35 @@ class Lingering:
 
 def lingering(step: Step, table: State) -> Lingering | None:
     reach = step.reach
-    flipped = [cell for cell in step.touched if table.faces[cell] == FLIPPED]
-    if reach is None or not flipped:
+    dwell = {cell: reach.dwell.get(cell, 0.0) for cell in step.touched if reach and table.faces[cell] == FLIPPED}
+    if reach is None or not dwell:
         return None
-    nudged = [cell for cell in step.nudged if cell in flipped]
-    dwell = {cell: reach.dwell.get(cell, 0.0) for cell in flipped}
-    longest = max(dwell, key=lambda cell: dwell[cell])
-    lifted = max(nudged, key=lambda cell: dwell[cell], default=None)
     stay = max(reach.dwell.values(), default=0.0)
-    odds = min(max(4 * (stay - _USUAL_DWELL), -4), 2.5) + (1.0 if nudged else -1.0)
+    lifted = [cell for cell in dwell if cell in step.lifted]
+    nudged = [cell for cell in dwell if cell in step.nudged and dwell[cell] > 0.5 * stay]
+    speaks = min(max(4 * (stay - _USUAL_DWELL), -3.5), 2) + (1.0 if nudged else -0.5)
+    if max(dwell.values()) < 0.2 * stay:
+        speaks -= 1.5
+    if lifted:
+        speaks = max(speaks, 0) + 2.5
     if reach.resting or not reach.over:
-        odds -= 5
-    if dwell[longest] < 0.2 * stay and not nudged:
-        odds -= 2
-    cell = lifted if lifted is not None and len(nudged) == 1 and dwell[lifted] > 0.3 * dwell[longest] else None
-    return Lingering(None if cell is None else table.board.cells[cell], _surprise(odds), _IDLE + _surprise(-odds))
+        speaks -= 5
+    handled = lifted or nudged
+    cell = table.board.cells[handled[0]] if len(handled) == 1 and (lifted or len(step.nudged) == 1) else None
+    return Lingering(cell, _surprise(speaks), odds.IDLE + _surprise(-speaks))
 
 
-def _surprise(odds: float) -> float:
-    return math.log1p(math.exp(-odds))
+def looks_under_homes(step: Step, state: State) -> Counter[Seat]:
+    """How many barrels of each full home this reach stayed at for long enough to look."""
+    looks: Counter[Seat] = Counter()
+    reach = step.reach
+    for seat in state.playing if reach and not reach.resting else ():
+        if reach and home_is_full(state, seat):
+            home = [state.board.index(cell) for cell in state.board.home(seat, state.seats)]
+            if any(reach.dwell.get(cell, 0) > _USUAL_DWELL / 2 for cell in home):
+                looks[seat] = max(int((reach.end - reach.start) / (1.5 * _USUAL_DWELL)), 1)
+    return looks
+
+
+def _surprise(log_odds: float) -> float:
+    return math.log1p(math.exp(-log_odds))

@@ -1,16 +1,19 @@
 """Follows one game, from its first position to its end."""
 
+from collections import Counter
 from dataclasses import replace
 
-from referee.board import Cell
-from referee.events import Action, Call, Correction, FoulCode, Move
+from referee.board import Cell, Seat
+from referee.events import Action, Call, Correction, Move
 from referee.game import Game
-from referee.state import FLIPPED, State
+from referee.state import EMPTY, FLIPPED, State
 from referee.tracking.announcer import CLEARLY, Announcer
 from referee.tracking.arms import Arms
 from referee.tracking.evidence import Step, cost_of
 from referee.tracking.history import History, LastMove, Pending, Why
-from referee.tracking.search import extend, misfits
+from referee.tracking.leads import misfits
+from referee.tracking.peeking import looks_under_homes
+from referee.tracking.search import extend
 from referee.view import Notice, NoticeCode
 
 _STICKINESS = 0.7
@@ -28,6 +31,7 @@ class Play:
         self._before = self._rivals = [_pinned(game, table)]
         self._step: Step | None = None
         self._weighed: Step | None = None
+        self._checking: Counter[Seat] = Counter()
 
     @property
     def game(self) -> Game:
@@ -45,7 +49,15 @@ class Play:
             move, before = best.last.move, best.last.before
             if before.faces[before.board.index(move.start)] != FLIPPED and len(best.events) == best.older + 1:
                 self.arms.learn(move.seat, step.reach.side)
-        self._before, self._weighed = self._rivals, None
+        self._checking = self._checked()
+        self._before, self._weighed, self._step = self._rivals, None, None
+
+    def _checked(self) -> Counter[Seat]:
+        """How many barrels of each full home have been looked under since the last move."""
+        best, step = self._rivals[0], self._weighed or self._step
+        if step is None or any(isinstance(event, Move | Call) for event in best.events[best.older :]):
+            return Counter()
+        return self._checking + looks_under_homes(step, best.state)
 
     def consider(self, step: Step, time: float, hand_there: bool) -> None:
         """The newest step, as far as it has been seen."""
@@ -92,8 +104,12 @@ class Play:
             return Notice(NoticeCode.RESTORE, best.astray)
         if isinstance(last, Call) and last.right is None:
             return Notice(NoticeCode.SHOW_SYMBOLS, game.state.board.home(last.seat, game.state.seats), last.seat)
-        if pending and pending.why == Why.CALLING:
+        # One barrel off the board is more likely a peek.
+        if pending and pending.why == Why.CALLING and (len(best.astray) > 1 or best.table[best.astray[0]]):
             return Notice(NoticeCode.CALLING, seat=pending.seat)
+        for seat, looks in self._checked().most_common(1):
+            if looks >= _LOOKS_FOR_A_CALL:
+                return Notice(NoticeCode.CALLING, seat=seat)
         if pending and pending.why == Why.FLIP_DUE and isinstance(last, Move) and last.end == pending.cell:
             return Notice(NoticeCode.FLIP_DUE, (last.end,), last.seat)
         if isinstance(last, Correction) and last.action == Action.TAKEN_BACK:
@@ -104,8 +120,8 @@ class Play:
 
     @property
     def barrel_off_the_board(self) -> bool:
-        foul = self._rivals[0].foul
-        return foul is not None and foul.code == FoulCode.BARREL_MISSING
+        best = self._rivals[0]
+        return best.pending is not None and best.table.faces.count(EMPTY) > best.state.faces.count(EMPTY)
 
 
 def _matters(old: Step, new: Step) -> bool:

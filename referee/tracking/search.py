@@ -7,22 +7,22 @@ from referee.board import Seat
 from referee.corrections import carry_owners, takes_turn
 from referee.events import Action, Correction
 from referee.reading import FACES
-from referee.rules import flips_at, routes
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import odds
-from referee.tracking.evidence import CONTRADICTS, Step, cost_of, likeliest
-from referee.tracking.history import Deed, History, done
+from referee.tracking.evidence import Step, likeliest
+from referee.tracking.history import History, faces_after
+from referee.tracking.leads import Lead, detours, evident, misfits
 from referee.tracking.meanings import Moment, meanings, peeks
 from referee.tracking.peeking import lingering
 
-RIVALS = 12
-WIDTH = 12.0
+RIVALS = 8
+WIDTH = 11.0
 """A history that costs this much more than the best is dropped."""
 DOUBT = 2.5
 """Histories this close that differ only in owners become one, with those owners in doubt."""
 _DEEDS = 7
 """In one step: a caller may turn up a whole home without taking their hand away."""
-_BRANCHES = 8
+_BRANCHES = 5
 _LONG_REACH = 3.5
 
 
@@ -35,22 +35,18 @@ def extend(rivals: list[History], step: Step, arms: Mapping[Seat, float]) -> lis
     return _likeliest(search.found, step.time)
 
 
-def misfits(table: State, step: Step) -> list[int]:
-    """The cells that clearly show something else."""
-    return [cell for cell, face in enumerate(table.faces) if cost_of(step.costs[cell], face) >= CONTRADICTS]
-
-
 class _Search:
     def __init__(self, step: Step, moment: Moment) -> None:
         self.step, self.moment = step, moment
         self.found: list[History] = []
         self.best = float("inf")
+        self._origin = ""
         self._repeated = [
             earlier is not None and costs is not None and not step.is_news(cell)
             for cell, (costs, earlier) in enumerate(zip(step.costs, step.earlier, strict=True))
         ]
-        self._misfit: dict[tuple[str, str], float] = {}
-        self._deeds: dict[tuple[str, bool], list[tuple[Deed, float, bool]]] = {}
+        self._misfits: dict[tuple[str, str], float] = {}
+        self._leads: dict[tuple[str, str, bool], list[tuple[float, Lead]]] = {}
 
     def explain(self, history: History) -> None:
         step, reach = self.step, self.step.reach
@@ -58,20 +54,21 @@ class _Search:
             self._keep(history)
             return
         self._origin = history.table.faces
+        moved = self._deepen([history], with_detours=False)
         acted = bool(reach and history.last and history.last.reach and history.last.reach.number == reach.number)
         lingered = None if acted else lingering(step, history.table)
-        self._score(history.costing(lingered.idle if lingered else 0 if acted or reach is None else 1))
-        peeked = list(peeks(history.costing(lingered.peek), lingered.cell, self.moment)) if lingered else []
-        for each in peeked:
-            self._score(each)
-        long_reach = reach is not None and reach.end - reach.start > _LONG_REACH and not reach.resting
-        moved = self._deepen([history, *(peeked if long_reach else ())], loose=False)
-        if lingered and long_reach:
-            for each in moved[:2]:
-                for then in peeks(each.costing(lingered.peek + odds.SECOND_TURN), lingered.cell, self.moment):
-                    self._score(then)
-        if self.best > history.cost + odds.SECOND_TURN - 1 or step.after_gap:
-            self._deepen([history], loose=True)
+        self._score(history.costing(lingered.idle if lingered else 0 if acted or reach is None else odds.IDLE))
+        if lingered and reach and history.cost + self._misfit(self._origin) < self.best + WIDTH:
+            for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
+                self._score(peeked)
+        elif lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
+            # Two hands that were taken for one: a peek and a move, in either order.
+            self._deepen(list(peeks(history.costing(lingered.peek), lingered.cell, self.moment)), with_detours=False)
+            for each in moved[:1]:
+                for peeked in peeks(each.costing(lingered.peek + odds.SECOND_TURN), lingered.cell, self.moment):
+                    self._score(peeked)
+        if self.best > history.cost + odds.SECOND_TURN - 1 or (step.after_gap and history.cost < DOUBT):
+            self._deepen([history], with_detours=True)
             self._catch_up(history)
 
     def _keep(self, history: History) -> None:
@@ -79,120 +76,64 @@ class _Search:
             self.found.append(history)
             self.best = min(self.best, history.cost)
 
-    def _score(self, history: History, table: State | None = None) -> float:
-        """Keeps the history at its full cost, and returns the part that comes from contradicting the board."""
-        key = (self._origin, (table or history.table).faces)
-        if key not in self._misfit:
-            self._misfit[key] = sum(
+    def _misfit(self, faces: str) -> float:
+        """The cost of contradicting the board."""
+        key = (self._origin, faces)
+        if key not in self._misfits:
+            self._misfits[key] = sum(
                 costs[FACES.index(face)] * (odds.OLD_NEWS if repeated and face == before else 1)
                 for before, face, costs, repeated in zip(*key, self.step.costs, self._repeated, strict=True)
                 if costs
             )
-        self._keep(history.costing(self._misfit[key]))
-        return self._misfit[key]
+        return self._misfits[key]
 
-    def _deepen(self, frontier: list[History], loose: bool) -> list[History]:
+    def _score(self, history: History) -> None:
+        self._keep(history.costing(self._misfit(history.table.faces)))
+
+    def _deepen(self, frontier: list[History], with_detours: bool) -> list[History]:
         """Try one deed after another, for as long as the board is not explained. Returns the best single deeds."""
         first: list[History] = []
         for depth in range(_DEEDS):
-            children: dict[Hashable, tuple[float, float, History]] = {}
+            children: dict[Hashable, tuple[float, History]] = {}
             for history in frontier:
-                for child, table in self._children(history, loose and depth < 2, depth):
-                    misfit = self._score(child, table)
+                for child, misfit in self._children(history, with_detours and depth < 2, depth):
+                    self._keep(child.costing(misfit))
                     key = (_key(child), child.state.barrels)
                     if key not in children or child.cost + misfit < children[key][0]:
-                        children[key] = (child.cost + misfit, misfit, child)
+                        children[key] = (child.cost + misfit, child)
             ranked = sorted(children.values(), key=lambda each: each[0])
-            first = first or [child for _, _, child in ranked]
-            hopeful = [child for _, misfit, child in ranked if misfit > 2 and child.cost < self.best + WIDTH / 2]
-            frontier = hopeful[: _BRANCHES * (3 if loose else 1)]
+            first = first or [child for _, child in ranked]
+            hopeful = [child for cost, child in ranked if cost > child.cost + 2 and child.cost < self.best + DOUBT]
+            frontier = hopeful[: _BRANCHES * (4 if with_detours else 1)]
         return first
 
-    def _children(self, history: History, loose: bool, depth: int) -> Iterator[tuple[History, State | None]]:
-        step = self.step
+    def _children(self, history: History, with_detours: bool, depth: int) -> Iterator[tuple[History, float]]:
+        step, table = self.step, history.table
         turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
-        for deed, cost, guessed in self._deeds_on(history.table, loose):
-            if history.cost + cost > self.best + WIDTH or (guessed and depth > 1):
+        for misfit, lead in self._leads_on(table, with_detours):
+            least = history.cost + lead.cost
+            # A deed that leaves much unexplained may still be the first of several.
+            if least + misfit > self.best + WIDTH and not (lead.promising and least < self.best):
                 continue
-            for child in meanings(replace(history, guessed=history.guessed or guessed), deed, self.moment):
+            if lead.guessed and depth > 1:
+                continue
+            for child in meanings(replace(history, guessed=True) if lead.guessed else history, lead.deed, self.moment):
                 accuses = child.foul is not None and child.foul is not history.foul
-                if accuses and (step.reach is None or cost > odds.GUESS):
+                if accuses and (step.reach is None or lead.cost > odds.GUESS):
                     continue
                 extra = 0.0
                 if accuses or sum(map(takes_turn, child.events[history.older :])) > turns:
                     extra = odds.UNSEEN_TURN if step.reach is None else odds.SECOND_TURN * bool(turns)
-                # A call that ends the game leaves the barrels as they were shown.
-                yield child.costing(cost + extra), _as_left(history, child, deed)
+                yield child.costing(lead.cost + extra), misfit
 
-    def _deeds_on(self, table: State, loose: bool) -> list[tuple[Deed, float, bool]]:
-        key = (table.faces, loose)
-        if key not in self._deeds:
-            self._deeds[key] = list(self._detours(table) if loose else ()) + list(self._evident(table))
-        return self._deeds[key]
-
-    def _evident(self, table: State) -> Iterator[tuple[Deed, float, bool]]:
-        """Deeds that the board speaks for, or that a hand hides; with their cost, and whether they are guesses."""
-        step, cells = self.step, table.board.cells
-        seats = [face for face in FACES if face in table.seats]
-        sources: dict[int, float] = {}
-        targets: dict[int, float] = {}
-        for cell, (face, costs) in enumerate(zip(table.faces, step.costs, strict=True)):
-            if costs is None:
-                if cell in step.touched:
-                    (targets if face == EMPTY else sources)[cell] = 0.0
-                continue
-            now = cost_of(costs, face)
-            symbol = min(seats, key=lambda seat: cost_of(costs, seat))
-            barrel = min(FLIPPED, symbol, key=lambda face: cost_of(costs, face))
-            gain = now - cost_of(costs, barrel if face == EMPTY else EMPTY)
-            if gain > (-6 if cell in step.touched else 1):
-                (targets if face == EMPTY else sources)[cell] = gain
-            if not (step.is_news(cell) and cell in step.touched) and now < 1:
-                continue
-            cost = 0.0 if step.is_news(cell) and cell in step.touched else odds.UNTOUCHED
-            if gain > 1:
-                yield Deed(None, cells[cell], barrel) if face == EMPTY else Deed(cells[cell], None, face), cost, False
-            if face == FLIPPED:
-                yield from (
-                    (Deed(cells[cell], cells[cell], s), cost, False) for s in seats if cost_of(costs, s) < now - 1
-                )
-            elif face != EMPTY and cost_of(costs, FLIPPED) < now - 1:
-                yield Deed(cells[cell], cells[cell], FLIPPED), cost, False
-
-        for start, lost in sources.items():
-            ways: set[str] | None = None
-            for end, found in targets.items():
-                unseen = (step.costs[start] is None) + (step.costs[end] is None)
-                if max(lost, found) < 1:
-                    if min(lost, found) < -1 or step.reach is None:
-                        continue
-                    ways = _ways(table, start) if ways is None else ways
-                    if cells[end] not in ways:
-                        continue
-                cost = odds.GUESS * unseen + odds.UNTOUCHED * ((start not in step.touched) + (end not in step.touched))
-                for face in self._faces_on_arrival(table, start, end):
-                    yield Deed(cells[start], cells[end], face), cost, unseen > 0
-
-    def _faces_on_arrival(self, table: State, start: int, end: int) -> set[str]:
-        barrel, costs = table.barrels[start], self.step.costs[end]
-        assert barrel is not None
-        due = FLIPPED if flips_at(table, barrel, table.board.cells[end]) else barrel.face
-        if costs is None:
-            return {due}
-        options = (FLIPPED, *barrel.owners)
-        least = min(cost_of(costs, face) for face in options)
-        return {due, *(face for face in options if cost_of(costs, face) < least + 2)}
-
-    def _detours(self, table: State) -> Iterator[tuple[Deed, float, bool]]:
-        """Legal moves with one end that shows no change, because a later move undid it."""
-        step, board = self.step, table.board
-        wrong = set(misfits(table, step))
-        for start, barrel in enumerate(table.barrels):
-            if barrel and start in step.touched and wrong:
-                for end in sorted(map(board.index, _ways(table, start))):
-                    if (start in wrong) != (end in wrong) and end in step.touched:
-                        face = FLIPPED if flips_at(table, barrel, board.cells[end]) else barrel.face
-                        yield Deed(board.cells[start], board.cells[end], face), odds.GUESS + 0.1, False
+    def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:
+        """Each with the misfit that it leaves, the best first."""
+        key = (self._origin, table.faces, with_detours)
+        if key not in self._leads:
+            leads = [*evident(table, self.step), *(detours(table, self.step) if with_detours else ())]
+            scored = [(self._misfit(faces_after(table, lead.deed)), lead) for lead in leads]
+            self._leads[key] = sorted(scored, key=lambda each: each[0] + each[1].cost)
+        return self._leads[key]
 
     def _catch_up(self, history: History) -> None:
         """The last resort: take the board as it is, so long as it still holds every barrel."""
@@ -211,16 +152,6 @@ class _Search:
         cost = odds.CATCH_UP + odds.CATCH_UP_EACH_CELL * len(wrong)
         caught_up = history.then(Correction(Action.CAUGHT_UP, changes, time=self.step.time), cost)
         self._score(replace(caught_up, turn_unknown=True))
-
-
-def _as_left(before: History, after: History, deed: Deed) -> State | None:
-    return done(before.table, deed) if after.state.winner else None
-
-
-def _ways(table: State, start: int) -> set[str]:
-    face = table.faces[start]
-    movers = table.playing if face == FLIPPED else (face,)
-    return {end for seat in movers for end in routes(table, seat, table.board.cells[start])}
 
 
 def _key(history: History) -> Hashable:

@@ -1,0 +1,200 @@
+"""Moves, habits and fouls, from typed readings."""
+
+import pytest
+
+from tests.referee.typed_table import TypedTable
+
+MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
+"""South is on turn. d5 and d4 are flipped."""
+
+
+def middle(position=MIDDLE, **more):
+    return TypedTable(position, turn="S", **more)
+
+
+@pytest.mark.parametrize("seats", ["SN", "WE", "SWN", "WNE", "SWNE"])
+@pytest.mark.parametrize("size", [6, 8])
+def test_a_game_begins_by_itself_once_the_barrels_are_set_up(seats, size):
+    table = TypedTable(seats=seats, size=size)
+    assert (table.standing.status, table.state.seats) == ("playing", tuple(seats))
+
+
+def test_three_seats_become_four_when_the_last_player_sets_up():
+    table = TypedTable(seats="SWN")
+    for cell in ("f3", "f5", "f2"):
+        table.put("E", cell, "E")
+    assert (table.notice, table.standing.notice.cells) == ("missing", ("f4",))
+    table.put("E", "f4", "E")
+    assert table.state.seats == tuple("SWNE")
+    assert not table.warnings
+
+
+def test_watching_that_begins_in_mid_game_says_so_and_offers_what_it_sees():
+    table = TypedTable()
+    table.tracker = type(table.tracker)()
+    table.lay_out("NN..o./...o../..oo../....../.S..../S...SS")
+    table.wait(2)
+    assert (table.standing.status, table.notice) == ("waiting", "mid_game")
+    assert table.standing.seen == "NN..o./...o../..oo../....../.S..../S...SS"
+
+
+@pytest.mark.parametrize("fps", [3, 8, 30])
+def test_moves_are_recorded_at_any_frame_rate(fps):
+    table = TypedTable(fps=fps).move("N", "c6", "c5").move("S", "d1", "e2")
+    assert (table.record, table.state.turn) == (["N c6-c5", "S d1-e2"], "N")
+
+
+def test_play_may_go_the_other_way_round():
+    table = TypedTable(seats="SWNE").move("S", "c1", "c2").move("E", "f4", "e4").move("N", "c6", "c5")
+    assert (len(table.record), table.state.turn, table.warnings) == (3, "W", set())
+
+
+def test_a_barrel_held_on_a_cell_and_then_put_elsewhere_is_one_move():
+    table = TypedTable()
+    hand = table.enter("S", "d1", "d2")
+    table.wait(0.5).carry("d1", "d2")
+    table.cover(hand, "d2")
+    table.wait(5).carry("d2", "e2")
+    table.cover(hand, "e2", "d2")
+    table.wait(0.5).leave(hand).wait(1)
+    assert (table.record, table.warnings) == (["S d1-e2"], set())
+
+
+def test_a_player_who_let_go_in_mid_chain_may_jump_on():
+    table = middle().move("S", "c4", "e4").move("S", "e4", "e2")
+    assert (table.record, table.state.turn, table.warnings) == (["S c4-e2"], "N", set())
+
+
+def test_a_late_flip_is_no_foul():
+    table = middle().move("S", "c4", "e6")
+    assert table.notice == "flip_due"
+    table.put("S", "e6", "o").move("N", "a6", "a5")
+    assert (table.record, table.warnings) == (["S c4-e6*", "N a6-a5"], set())
+
+
+def test_a_flip_is_missed_once_play_goes_on():
+    table = middle().move("S", "c4", "e6").move("N", "a6", "a5", then=2.5)
+    assert table.standing.game.warning.code == "missed_flip"
+    table.put("S", "e6", "o")
+    assert (table.record, table.state.turn) == (["S c4-e6*", "N a6-a5", "missed_flip e6-e6 put_back"], "S")
+
+
+@pytest.mark.parametrize(("start", "end"), [("b2", "b3"), ("d5", "c5")])
+def test_a_move_taken_back_is_withdrawn_and_its_player_is_on_turn(start, end):
+    table = middle().move("S", start, end).move("S", end, start)
+    assert (table.record, table.state.turn, table.notice) == ([], "S", "taken_back")
+
+
+def test_the_opponent_may_move_a_flipped_barrel_straight_back():
+    assert middle().move("S", "d5", "c5").move("N", "c5", "d5").record == ["S d5-c5", "N c5-d5"]
+
+
+def test_but_not_under_no_reversal():
+    table = middle(rules=["no-reversal"]).move("S", "d5", "c5").move("N", "c5", "d5")
+    assert table.record == ["S d5-c5", "reversal c5-d5 open"]
+
+
+FOULS = {
+    "unreachable": ("S", "b2", "b5", None),
+    "jumped_own": ("S", "a1", "c3", None),
+    "not_your_barrel": ("S", "e3", "f3", None),
+    "out_of_turn": ("N", "e3", "f3", None),
+    "early_flip": ("S", "b2", "b3", "o"),
+    "turned_up": ("S", "d4", "e4", "N"),
+}
+
+
+@pytest.mark.parametrize("code", FOULS)
+def test_a_foul_is_named_and_clears_when_it_is_put_back(code):
+    seat, start, end, face = FOULS[code]
+    table = middle()
+    before = table.faces[start]
+    table.move(seat, start, end, face)
+    assert table.record == [f"{code} {start}-{end} open"]
+    table.move(seat, end, start, before)
+    assert (table.record, table.state.turn) == ([f"{code} {start}-{end} put_back"], "S")
+
+
+def test_a_chain_may_not_go_on_from_an_opponents_home():
+    table = middle("N...../..n.n./.S..../....../....../S.....").move("S", "b4", "f4")
+    assert table.record == ["past_home b4-f4 open"]
+
+
+def test_players_may_play_on_after_a_foul():
+    table = middle().move("S", "b2", "b5").move("N", "e3", "f3").move("S", "b5", "a5")
+    assert table.record == ["unreachable b2-b5 stands", "N e3-f3", "S b5-a5"]
+
+
+def test_a_foul_may_be_put_right_by_moving_the_barrel_to_a_legal_cell():
+    table = middle().move("S", "b2", "b5").move("S", "b5", "b3")
+    assert table.record == ["unreachable b2-b5 put_back", "S b2-b3"]
+
+
+def test_a_barrel_left_symbol_up_is_a_foul_at_once():
+    assert middle().put("S", "d4", "N").record == ["turned_up d4-d4 open"]
+
+
+def test_a_barrel_is_missing_only_when_it_stays_off_the_board():
+    table = TypedTable().move("S", "d1", "d2").put("N", "a6", ".", then=2)
+    assert not table.warnings
+    assert table.wait(3).record[-1] == "barrel_missing a6-a6 open"
+    assert table.put("N", "a6", "N").record[-1] == "barrel_missing a6-a6 put_back"
+
+
+def test_one_barrel_too_many():
+    assert TypedTable().move("S", "d1", "d2").put("N", "c4", "N", then=4).record[-1] == "barrel_added c4-c4 open"
+
+
+def test_one_person_may_move_for_both_sides():
+    table = middle().move("S", "b2", "b3").move("S", "a6", "a5").move("S", "d5", "c5").move("S", "d4", "e4")
+    assert table.record == ["S b2-b3", "N a6-a5", "S d5-c5", "N d4-e4"]
+
+
+def test_a_long_look_under_a_barrel_is_a_peek():
+    table = middle().linger("S", "d4", 2)
+    assert (table.record, table.state.turn) == (["S peeks"], "N")
+
+
+def test_a_barrel_carried_away_and_brought_back_is_a_peek_at_that_cell():
+    table = middle().put("S", "d4", ".").put("S", "d4", "o")
+    assert (table.record, table.standing.game.events[-1].cell, table.warnings) == (["S peeks"], "d4", set())
+
+
+@pytest.mark.parametrize(("seat", "seconds"), [("S", 0.5), ("N", 2)])
+def test_an_idle_reach_costs_nobody_a_turn(seat, seconds):
+    table = middle().linger(seat, "d4", seconds)
+    assert (table.record, table.state.turn) == ([], "S")
+
+
+def test_a_face_up_move_withdraws_a_peek_that_was_only_a_long_thought():
+    table = middle().linger("S", "d4", 2).move("S", "b2", "b3")
+    assert (table.record, table.warnings) == (["S b2-b3"], set())
+
+
+def test_a_peek_too_quick_to_notice_is_found_from_the_next_move():
+    table = middle().linger("S", "d4", 0.6).move("N", "a6", "a5")
+    assert (table.record, table.warnings) == (["S peeks", "N a6-a5"], set())
+
+
+def test_a_reply_before_the_last_hand_has_left():
+    table = middle()
+    first = table.enter("S", "b2", "b3")
+    table.wait(0.6).carry("b2", "b3")
+    second = table.enter("N", "d4", "c3", "b3")
+    table.wait(0.3).leave(first).carry("d4", "c3")
+    assert table.wait(0.5).leave(second).wait(1).record == ["S b2-b3", "N d4-c3"]
+
+
+def test_three_turns_with_no_clear_frame_between_are_all_recorded_in_order():
+    table = TypedTable(seats="SWN").move("S", "c1", "c2").move("W", "a4", "b4")
+    hand = table.enter("N", "c6", "c5", "d1", "d2", "a3", "b3")
+    for start, end in (("c6", "c5"), ("d1", "d2"), ("a3", "b3")):
+        table.wait(0.8).carry(start, end)
+    assert table.leave(hand).wait(2).record[2:] == ["N c6-c5", "S d1-d2", "W a3-b3"]
+
+
+def test_other_cells_are_read_while_a_hand_rests_on_the_edge():
+    table = TypedTable()
+    table.enter("S", "f1", "e1")
+    table.wait(60).move("S", "a1", "a2").move("N", "a6", "a5")
+    assert (table.record, table.standing.status) == (["S a1-a2", "N a6-a5"], "playing")

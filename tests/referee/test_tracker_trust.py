@@ -1,0 +1,186 @@
+"""Misreadings, doubt, calls, corrections and the end of a game, from typed readings."""
+
+import pytest
+
+from referee.tracking.tracker import Tracker
+from referee.view import public_view
+from tests.referee.typed_table import TypedTable
+
+MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
+SOUTH_HOME = "....../nnnnn./.....N/....../....../ssssss"
+SOUTH_WRONG = "....../nnnns./.....N/....../....../ssssns"
+FOUR = "..NN../W.nw.E/W..s.E/W.n..E/....../.sess."
+ROW_1 = ["a1", "b1", "c1", "d1", "e1", "f1"]
+
+
+def test_one_odd_frame_changes_nothing():
+    table = TypedTable().move("S", "d1", "d2", then=0.5)
+    for _ in range(2):
+        before, table.misread = table.standing, {"d2": ".", "e2": "S"}
+        table.wait(0)
+        table.misread = {}
+        assert table.wait(3).standing is before
+
+
+def test_a_lasting_misreading_makes_it_unsure_and_spoils_no_later_move():
+    table = TypedTable().move("S", "d1", "d2")
+    table.misread = {"c4": "o"}
+    table.wait(5)
+    assert (table.standing.status, table.standing.notice.cells) == ("unsure", ("c4",))
+    hand = table.enter("N", "c6", "c5", "c4")
+    table.wait(0.6).carry("c6", "c5")
+    table.leave(hand).wait(6).move("S", "d2", "d3")
+    table.misread = {}
+    table.wait(4)
+    assert (table.record, table.warnings, table.standing.status) == (
+        ["S d1-d2", "N c6-c5", "S d2-d3"],
+        set(),
+        "playing",
+    )
+
+
+def test_a_misread_destination_is_put_right_by_later_evidence():
+    table = TypedTable()
+    table.misread = {"d2": ".", "e2": "S"}
+    hand = table.enter("S", "d1", "d2", "e2")
+    table.wait(0.6).carry("d1", "d2")
+    table.leave(hand).wait(0.4)
+    table.misread = {}
+    assert table.wait(3).move("N", "a6", "a5").record == ["S d1-d2", "N a6-a5"]
+
+
+def test_a_board_that_no_turn_explains_is_taken_as_it_is_without_accusing_anyone():
+    table = TypedTable().move("S", "d1", "d2")
+    table.lay_out(".NNNN./....../....../N....N/...S../SSS.SS")
+    table.wait(6)
+    assert table.standing.status == "unsure"
+    table.move("S", "d2", "d3")
+    assert (table.standing.status, table.warnings) == ("playing", set())
+    assert table.state.position() == ".NNNN./....../....../N..S.N/....../SSS.SS"
+
+
+def test_owners_that_two_histories_disagree_on_are_in_doubt():
+    table = TypedTable("NN..../....../..sn../....../....../S.....", turn="S")
+    table.time += 60
+    table.lay_out("NN..../..oo../....../....../....../S.....")
+    assert table.wait(3).standing.status == "unsure"
+    table.move("S", "a1", "a2")
+    assert table.state["c5"].owners == table.state["d5"].owners == {"S", "N"}
+
+
+def test_turns_made_while_the_camera_was_off_are_inferred():
+    table = TypedTable().move("S", "d1", "d2")
+    game, table.tracker = table.standing.game, Tracker()
+    table.tracker.resume(game)
+    table.carry("a6", "a5")
+    table.carry("d2", "d3")
+    assert table.wait(3).record == ["S d1-d2", "N a6-a5", "S d2-d3"]
+
+
+def show(table, cells, faces, seat="S"):
+    for cell, face in zip(cells, faces, strict=False):
+        table.put(seat, cell, face)
+    return table
+
+
+def test_a_call_counts_only_when_the_whole_home_is_symbol_up():
+    table = show(TypedTable(SOUTH_HOME, turn="N"), ROW_1, "SSSSS")
+    assert (table.notice, table.state.winner) == ("calling", None)
+    assert public_view(table.standing)["position"].endswith("/oooooo")
+    table.put("S", "f1", "S")
+    assert (table.standing.status, table.state.winner, table.state.position()) == ("over", "S", SOUTH_HOME)
+    assert not table.warnings
+
+
+def test_a_wrong_call_between_two_gives_the_opponent_the_game():
+    assert show(TypedTable(SOUTH_WRONG, turn="S"), ROW_1, "SSSSNS").state.winner == "N"
+
+
+@pytest.mark.parametrize(("tracked", "faces", "winner"), [(SOUTH_WRONG, "SSSSSS", "S"), (SOUTH_HOME, "SNSSSS", "N")])
+def test_shown_symbols_overrule_the_tracked_owners(tracked, faces, winner):
+    assert show(TypedTable(tracked, turn="S"), ROW_1, faces).state.winner == winner
+
+
+def test_with_an_owner_in_doubt_a_call_on_the_page_waits_for_the_symbols():
+    table = TypedTable("....../nnnno./.....N/....../....../ssssos", turn="S").press("call", seat="S")
+    assert (table.state.winner, table.notice) == (None, "show_symbols")
+    assert show(table, ROW_1, "SSSSSS").state.winner == "S"
+
+
+def test_looking_under_several_barrels_only_makes_the_page_ask():
+    table = TypedTable(SOUTH_HOME, turn="N")
+    for cell in ROW_1[:3]:
+        table.linger("S", cell, 1.4)
+    assert (table.notice, table.record, table.state.winner) == ("calling", [], None)
+
+
+def test_a_barrel_left_up_in_a_full_home_is_a_foul_once_play_goes_on():
+    table = TypedTable(SOUTH_HOME, turn="N").put("S", "a1", "S").move("N", "f4", "f3")
+    assert table.record == ["N f4-f3", "turned_up a1-a1 open"]
+
+
+def test_a_wrong_caller_of_four_takes_their_barrels_off_and_the_others_play_on():
+    table = show(TypedTable(FOUR, "SWNE", "S"), ["b1", "d4", "d1", "e1"], "....").move("W", "a5", "b5")
+    assert (table.record, table.state.out, table.warnings) == (["S calls False", "W a5-b5"], {"S"}, set())
+
+
+def test_a_player_put_out_on_the_page_is_shown_what_to_take_off():
+    table = TypedTable(FOUR, "SWNE", "S").press("call", seat="S")
+    assert (table.notice, set(table.standing.notice.cells)) == ("take_off", {"b1", "d4", "d1", "e1"})
+    show(table, ["b1", "d4", "d1", "e1"], "....")
+    assert (table.notice, table.warnings) == (None, set())
+
+
+def test_taking_a_barrel_off_tells_nothing_of_its_owner():
+    views = []
+    for position in (SOUTH_HOME, SOUTH_WRONG):
+        table = TypedTable(position, turn="S").put("S", "e1", ".", then=8).put("S", "a1", ".", then=8)
+        views.append([public_view(standing) for standing in table.shown])
+    assert views[0] == views[1]
+
+
+def test_tidying_up_is_not_recorded_and_the_next_set_up_starts_a_new_game():
+    table = show(TypedTable(SOUTH_HOME, turn="S"), ROW_1, "SSSSSS")
+    ended = table.standing
+    show(table, [cell for cell, face in table.faces.items() if face != "."], "." * 12)
+    assert table.standing is ended
+    show(table, [f"a{row}" for row in range(1, 7)], "W" * 6, "W")
+    show(table, [f"f{row}" for row in range(1, 7)], "E" * 6, "E")
+    assert (table.standing.number, table.state.seats, table.record) == (ended.number + 1, ("W", "E"), [])
+
+
+def test_a_board_swept_in_mid_game_abandons_it():
+    table = TypedTable().move("S", "d1", "d2")
+    hand = table.enter("S", *table.board.cells)
+    table.lay_out("/".join(["......"] * 6))
+    table.wait(1).leave(hand).wait(5)
+    assert (table.standing.status, table.standing.game.abandoned, table.warnings) == ("over", True, set())
+
+
+def test_undo_waits_for_the_barrel_to_be_put_back():
+    table = TypedTable().move("S", "d1", "d2").move("N", "a6", "a5").press("undo").wait(3)
+    assert (table.record, table.notice, table.standing.notice.cells) == (["S d1-d2"], "restore", ("a6", "a5"))
+    table.move("N", "a5", "a6").move("N", "b6", "b5")
+    assert (table.record, table.warnings) == (["S d1-d2", "N b6-b5"], set())
+
+
+def test_the_editor_overrules_a_camera_that_goes_on_misreading():
+    table = TypedTable(MIDDLE, turn="S")
+    table.misread = {"d4": "."}
+    assert table.wait(5).standing.status == "unsure"
+    table.press("edit", position=table.state.position(owners=False)).wait(5).move("S", "b2", "b3", then=4)
+    assert (table.standing.status, table.record, table.state["d4"].owners) == ("playing", ["S b2-b3"], {"N"})
+
+
+@pytest.mark.parametrize(("button", "record"), [("legal", ["withdrawn", "b2-b5"]), ("play_on", ["stands"])])
+def test_play_goes_on_from_a_warning_that_was_answered_on_the_page(button, record):
+    table = TypedTable(MIDDLE, turn="S").move("S", "b2", "b5").press(button).move("N", "a6", "a5")
+    assert [text.split()[-1] for text in table.record] == [*record, "a6-a5"]
+
+
+def test_a_stored_game_resumes_with_its_warning():
+    table = TypedTable(MIDDLE, turn="S").move("S", "b2", "b5")
+    game, table.tracker = table.standing.game, Tracker()
+    table.tracker.resume(game)
+    assert table.wait(3).record == ["unreachable b2-b5 open"]
+    assert table.move("S", "b5", "b2").record == ["unreachable b2-b5 put_back"]

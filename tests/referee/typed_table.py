@@ -1,0 +1,131 @@
+"""A table whose camera is typed: tests say what hands did, and the tracker gets the readings."""
+
+import math
+from itertools import count
+
+from referee.board import Board
+from referee.corrections import Command
+from referee.events import Action, Call, Foul, Move, Peek
+from referee.reading import FACES, Reach, Reading
+from referee.state import State
+from referee.tracking.tracker import Tracker
+
+SIDES = {"E": 0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
+
+
+class TypedTable:
+    def __init__(self, position=None, seats="SN", turn=None, rules=(), fps=8, size=6):
+        """With a position, the game starts from the editor, owners and all."""
+        self.board, self.tracker, self.time, self.fps = Board(size), Tracker(size, frozenset(rules)), 0.0, fps
+        self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
+        state = State.from_position(position, tuple(seats)) if position else State.start(tuple(seats), size)
+        self.faces = dict(zip(self.board.cells, state.faces, strict=True))
+        self.wait(1.5)
+        if position:
+            self.tracker.correct(Command(Action.EDIT, turn, position=position, seats=tuple(seats)))
+            self.wait(0.5)
+
+    def wait(self, seconds):
+        for _ in range(max(round(seconds * self.fps), 1)):
+            self._frame()
+        return self
+
+    def _frame(self, gone=()):
+        self.time += 1 / self.fps
+        reaches = [self._reach(number, number in gone) for number in self.hands]
+        for number in gone:
+            del self.hands[number]
+        covered = {cell for reach in reaches for cell in reach.cells}
+        faces = self.faces | self.misread
+        surprise = [[0.0 if face == faces[cell] else _clarity(face, faces[cell]) for face in FACES] for cell in faces]
+        visible = [cell not in covered for cell in range(len(faces))]
+        standing = self.tracker.see(Reading(self.time, surprise, visible, tuple(reaches)))
+        if not self.shown or standing is not self.shown[-1]:
+            self.shown.append(standing)
+
+    def _reach(self, number, over):
+        hand = self.hands[number]
+        cells = frozenset(() if over else map(self.board.index, hand["cells"]))
+        resting = self.time - hand["moved"] > 3
+        if cells and not resting:
+            at = self.board.index(hand["cells"][0])
+            hand["dwell"][at] = hand["dwell"].get(at, 0) + 1 / self.fps
+        return Reach(number, hand["start"], self.time, hand["side"], cells, dict(hand["dwell"]), over, resting)
+
+    def enter(self, seat, *cells):
+        """A hand comes from a seat's side. Its fingers are at the first of the cells that it hides."""
+        number = next(self._numbers)
+        self.hands[number] = {"side": SIDES[seat], "start": self.time, "dwell": {}}
+        return self.cover(number, *cells)
+
+    def cover(self, number, *cells):
+        self.hands[number] |= {"cells": cells, "moved": self.time}
+        return number
+
+    def leave(self, number):
+        self._frame(gone=[number])
+        return self
+
+    def carry(self, start, end, face=None):
+        self.faces[start], self.faces[end] = ".", face or self.faces[start]
+
+    def move(self, seat, start, end, face=None, then=1.5):
+        hand = self.enter(seat, start, end)
+        self.wait(0.4).carry(start, end, face)
+        self.cover(hand, end, start)
+        return self.wait(0.4).leave(hand).wait(then)
+
+    def put(self, seat, cell, face, then=1.5):
+        """Turn over, put on or take off."""
+        hand = self.enter(seat, cell)
+        self.faces[cell] = face
+        return self.wait(0.7).leave(hand).wait(then)
+
+    def linger(self, seat, cell, seconds):
+        hand = self.enter(seat, cell)
+        return self.wait(seconds).leave(hand).wait(1.5)
+
+    def press(self, action, **details):
+        self.tracker.correct(Command(Action(action), **details))
+        return self.wait(0.5)
+
+    def lay_out(self, position):
+        self.faces = dict(zip(self.board.cells, position.replace("/", ""), strict=True))
+
+    @property
+    def standing(self):
+        return self.tracker.standing
+
+    @property
+    def state(self):
+        return self.standing.game.state
+
+    @property
+    def notice(self):
+        return self.standing.notice and self.standing.notice.code
+
+    @property
+    def record(self):
+        return [text for event in self.standing.game.events if (text := _told(event))]
+
+    @property
+    def warnings(self):
+        """The code of every warning that was ever up."""
+        return {each.game.warning.code for each in self.shown if each.game and each.game.warning}
+
+
+def _clarity(face, true):
+    return 6.0 if face.isupper() and true.isupper() else 9.0
+
+
+def _told(event):
+    match event:
+        case Move(seat, start, end, flip):
+            return f"{seat} {start}-{end}{'*' * flip}"
+        case Peek(seat):
+            return f"{seat} peeks"
+        case Foul(code, _, start, end, _, outcome):
+            return f"{code} {start}-{end} {outcome}"
+        case Call(seat, right):
+            return f"{seat} calls {right}"
+    return None
