@@ -15,6 +15,7 @@ let reacting;
 
 async function correct(command, complain) {
   const after = await post("/api/corrections", command, complain);
+  if (after) scrollTo(0, 0);
   if (after && command.action !== "new_game") toast(words.done, element("button", { onclick: report }, words.wrongHere));
   return after;
 }

@@ -3,7 +3,7 @@
 import { token } from "./board.js";
 import { byId, element, embedded, icon } from "./page.js";
 
-const SIGNS = { foul: "alert", trouble: "camera", notice: "doubt", waiting: "board", turn: "play", won: "games" };
+const SIGNS = { foul: "alert", trouble: "camera", notice: "doubt", waiting: "board", turn: "person", won: "games" };
 const words = embedded("words");
 const drawn = new Map();
 

@@ -26,8 +26,10 @@ export function showVirtual(state, selected, unselect) {
   if (!byId("virtual")) return;
   byId("visitor").hidden = !state.virtual?.visitor;
   byId("demo").hidden = !byId("visitor").hidden;
-  if (!isVisitor(state)) return;
-  const letter = lettersOf(state.virtual.position).get(selected);
+  if (!byId("take-over")) return;
+  byId("setting-up").hidden = isVisitor(state);
+  byId("how-to-play").hidden = !isVisitor(state);
+  const letter = isVisitor(state) && lettersOf(state.virtual.position).get(selected);
   const onBarrel = letter && letter !== ".";
   const possible = { peek: letter === "o", flip: onBarrel, take_off: onBarrel, put_on: letter === "." && state.virtual.off > 0 };
   for (const tool of tools) {
