@@ -21,6 +21,7 @@ from ovo.data import data_folder
 from ovo.errors import Failure, cannot
 from ovo.live.evening import Evening
 from ovo.live.feeds import CameraFeed, Feed
+from ovo.live.heap import share_one_heap
 from ovo.signals import SignalsError, open_signals
 from ovo.source_errors import explain
 from ovo.store.lock import sole_server
@@ -33,6 +34,7 @@ _log = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> int:
+    share_one_heap()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ovo").setLevel(logging.INFO)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -120,19 +120,20 @@ def cut(shots: Iterable[Shot], start: float, end: float) -> Clip:
 
 
 def cut_stored(place: Place, start: float, end: float) -> Clip:
-    memory: list[Shot] = []
-    shots: list[Shot] = []
+    earliest = start - _CALM_SEARCH_SECONDS
+    memories: list[Shot] = []
+    frames: list[Shot] = []
     for part in _parts(place.footage):
         with suppress(OSError, ValueError, struct.error):
-            for shot in _read(part, start - _CALM_SEARCH_SECONDS, end):
-                if shot.time < start - _CALM_SEARCH_SECONDS:
-                    memory = [shot]
+            for shot in _read(part, earliest, end):
+                if shot.kind is Kind.MEMORY:
+                    memories = [shot] if shot.time < earliest else [*memories, shot]
                     continue
                 # After a restart the clock goes on from the last event, so an earlier run's last frames give way.
-                while shots and shots[-1].time > shot.time:
-                    shots.pop()
-                shots.append(shot)
-    return cut(memory + shots, start, end)
+                while frames and frames[-1].time >= shot.time:
+                    frames.pop()
+                frames.append(shot)
+    return cut(memories + frames, start, end)
 
 
 def _parts(folder: Path) -> list[Path]:

@@ -91,6 +91,20 @@ def test_footage_with_a_torn_end_and_a_restart_is_still_cut(tmp_path):
     assert times == sorted(times) and times[0] < 25 and times[-1] > 55
 
 
+def test_footage_in_many_parts_is_cut_whole_and_a_long_game_loses_its_oldest(tmp_path, monkeypatch, played):
+    monkeypatch.setattr(footage, "_PART_BYTES", 3000)
+    monkeypatch.setattr(footage, "MOST_GAME_BYTES", 3000 * 100)
+    with Sitting(tmp_path) as sitting:
+        play_slowly(sitting, range(END + 1))
+    in_parts, in_one = (footage.cut_stored(table.games.place("1"), 5, 40) for table in (sitting, played))
+    assert in_parts == in_one
+    monkeypatch.setattr(footage, "MOST_GAME_BYTES", 3000 * 3)
+    with Sitting(tmp_path) as sitting:
+        play_slowly(sitting, range(END + 1))
+    assert len(list((tmp_path / "footage/000002").iterdir())) == 3
+    assert footage.cut_stored(sitting.games.place("2"), 75, 90).memory
+
+
 def test_a_table_left_alone_writes_nothing(tmp_path):
     with Sitting(tmp_path) as sitting:
         sitting.play(3)
