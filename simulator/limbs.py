@@ -94,29 +94,30 @@ class Skeleton:
         return cls(joints, radii * person.size)
 
 
-def _capsule(canvas: Array, points: Array, radii: Array, value: int, grow: float = 0.0) -> None:
-    """The hull of circles."""
-    rim = points[:, None] + (radii[:, None, None] + grow) * _CIRCLE
-    hull = cv2.convexHull(np.clip(rim.reshape(-1, 2) * 8, -60000, 60000).astype(np.int32))
-    cv2.fillConvexPoly(canvas, hull, (value,), cv2.LINE_AA, 3)
-
-
 _CIRCLE = np.array([(math.cos(turn * math.tau / 12), math.sin(turn * math.tau / 12)) for turn in range(12)])
 
 
+def _rims(points: Array, radii: Array) -> Array:
+    """A ring of points round each joint, in eighths of a pixel."""
+    return np.asarray(np.clip((points[:, None] + radii[:, None, None] * _CIRCLE) * 8, -60000, 60000), np.int32)
+
+
+def _fill(canvas: Array, rims: Array, value: int) -> None:
+    cv2.fillConvexPoly(canvas, cv2.convexHull(rims.reshape(-1, 2)), (value,), cv2.LINE_AA, 3)
+
+
 def _silhouette(canvas: Array, points: Array, radii: Array, creases: Array | None = None) -> None:
+    rims, wider = _rims(points, radii), _rims(points, radii + 0.9)
     for finger in (0, 16, 12, 8, 4):
         bones = [slice(joint, joint + 2) for joint in (finger + 2, finger + 1, finger)]
-        for bone in bones:
-            _capsule(canvas, points[bone], radii[bone], 255)
-        if creases is not None:
-            for value, grow in ((0, 0.9), (255, 0.0)):
+        for target, outline, value in ((canvas, rims, 255), (creases, wider, 0), (creases, rims, 255)):
+            if target is not None:
                 for bone in bones:
-                    _capsule(creases, points[bone], radii[bone], value, grow)
+                    _fill(target, outline[bone], value)
     for part in (_PALM, [_WRIST, _WRIST + 1, _ELBOW]):
         for target in (canvas, creases):
             if target is not None:
-                _capsule(target, points[part], radii[part], 255)
+                _fill(target, rims[part], 255)
 
 
 def draw_hand(hand: Hand, person: Person, camera: Camera, lamp: Lamp, grain: Array, shrink: int) -> tuple[Array, ...]:
@@ -128,7 +129,7 @@ def draw_hand(hand: Hand, person: Person, camera: Camera, lamp: Lamp, grain: Arr
     alpha, body, sleeve = (np.zeros(shape, np.uint8) for _ in range(3))
     _silhouette(alpha, points, radii, body)
     for target in (alpha, body, sleeve):
-        _capsule(target, points[_CUFF:], radii[_CUFF:] * 1.2, 255)
+        _fill(target, _rims(points[_CUFF:], radii[_CUFF:] * 1.2), 255)
 
     depth = cv2.distanceTransform((body > 127).astype(np.uint8), cv2.DIST_L2, 3)
     finger = float(radii[5])

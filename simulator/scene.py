@@ -28,7 +28,7 @@ class Piece:
 
 class Pose(StrEnum):
     PINCH = "pinch"
-    """Fingers round a barrel, or about to be. The barrel stays partly in view."""
+    """Fingers round a barrel, or about to be."""
     CUPPED = "cupped"
     """The palm hides what is under it."""
     FLAT = "flat"

@@ -168,12 +168,10 @@ class Studio:
     def _add_hand(self, picture: Array, hand: Hand, person: Person) -> None:
         camera = self._camera
         sleeve, room, lamp, alpha = draw_hand(hand, person, camera, self._lamp, self._grain, self._shrink)
+        grey = _encoded(cv2.addWeighted(room, float(self._room[1]), lamp, float(self._bulb[1]), 0) * _DARKER)
+        tint = (self._room + self._bulb) / (self._room[1] + self._bulb[1]) / _DARKER
         skin, cloth = (
-            _encoded(
-                cv2.transform(
-                    cv2.merge([room, lamp]), np.column_stack([self._room, self._bulb]) * np.array(colour)[:, None]
-                )
-            )
+            cv2.merge([cv2.convertScaleAbs(grey, alpha=math.sqrt(share)) for share in (tint * colour).tolist()])
             for colour in (person.skin, person.sleeve)
         )
         cv2.copyTo(cloth, sleeve, skin)
@@ -208,6 +206,7 @@ class Studio:
         return np.asarray(cv2.addWeighted(picture, gain, speckle, 1, 0, dtype=cv2.CV_8U), np.uint8)
 
 
+_DARKER = 0.7
 _HEADROOM = 0.85
 """Pictures are kept a little dark, so that highlights survive until the exposure is known."""
 
@@ -220,10 +219,10 @@ def _smeared(picture: Array, way_px: Array) -> Array:
     """Motion blur, by averaging shifted copies."""
     if np.hypot(*way_px) < 1.5:
         return picture
-    size = picture.shape[1::-1]
-    for share in (0.5, 0.25, 0.125):
-        across, down = way_px * share * (1 if share == 0.5 else -1)
-        shift = np.array([[1, 0, round(across)], [0, 1, round(down)]], float)
-        shifted = cv2.warpAffine(picture, shift, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
-        picture = cv2.addWeighted(picture, 0.5, shifted, 0.5, 0)
+    height, width = picture.shape[:2]
+    for share in (0.5, -0.25, -0.125):
+        across, down = np.rint(np.clip(way_px * share, -height / 4, height / 4)).astype(int).tolist()
+        wider = cv2.copyMakeBorder(picture, *(abs(down),) * 2, *(abs(across),) * 2, cv2.BORDER_REPLICATE)
+        top, left = abs(down) - down, abs(across) - across
+        picture = cv2.addWeighted(picture, 0.5, wider[top : top + height, left : left + width], 0.5, 0)
     return picture

@@ -13,8 +13,8 @@ _SOFT, _SHARP_AGAIN = 0.45, 0.6
 def sharpness(view_bgr: Picture) -> float:
     """Fine detail over coarse detail, so that neither light nor contrast counts."""
     grey = cv2.cvtColor(view_bgr, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    fine, middle, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.7, 1.4, 4))
-    return float(np.mean((fine - middle) ** 2) / (np.mean((middle - coarse) ** 2) + 1e-6))
+    fine, middle, coarse = cv2.GaussianBlur(grey, (3, 3), 0), cv2.blur(grey, (5, 5)), cv2.blur(grey, (13, 13))
+    return cv2.norm(fine, middle, cv2.NORM_L2SQR) / (cv2.norm(middle, coarse, cv2.NORM_L2SQR) + 1e-6)
 
 
 class Focus:

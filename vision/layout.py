@@ -11,6 +11,7 @@ COVER_PER_CELL = 4
 LOG_FLOOR = 10.0
 """Added to a pixel before its logarithm is taken, so that noise in the dark stays small."""
 CONTRAST = 4.0
+LEAN_GAIN = 2.0
 MATCH_STEP = 12
 """Every so many pixels are used to match the exposure of two views."""
 

@@ -45,6 +45,13 @@ def as_input(view: Floats, reference: Floats) -> Floats:
     return planes
 
 
+def as_lean(lean_cells: NDArray[np.floating]) -> Floats:
+    """From rows × columns × 2: how far a point over each cell moves in the view for each cell of height."""
+    points = layout.COVER_PER_CELL
+    fine = cv2.resize(np.ascontiguousarray(lean_cells, np.float32), None, fx=points, fy=points)
+    return np.ascontiguousarray(fine.transpose(2, 0, 1)[None] * layout.LEAN_GAIN, np.float32)
+
+
 @dataclass(frozen=True, eq=False)
 class Sight:
     """The network's answer for the board and its margin."""
@@ -69,8 +76,9 @@ class Network:
         # From memory, because OpenCV cannot open a path with non-ASCII letters on Windows.
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
 
-    def look(self, view: Floats, reference: Floats) -> Sight:
-        self._net.setInput(as_input(view, reference))
+    def look(self, view: Floats, reference: Floats, lean: Floats) -> Sight:
+        self._net.setInput(as_input(view, reference), "views")
+        self._net.setInput(lean, "lean")
         cells, cover = (np.asarray(output[0], np.float32) for output in self._net.forward(["cells", "cover"]))
         _, height, width = cover.shape
         cover = cover.reshape(2, 2, height, width).transpose(2, 0, 3, 1).reshape(2 * height, 2 * width)

@@ -17,11 +17,11 @@ class Stir:
         self._stirred = -_LINGERS
 
     def is_stirring(self, frame: Frame) -> bool:
-        samples = cv2.resize(frame.picture_bgr, (_POINTS[0] * 3, _POINTS[1] * 3), interpolation=cv2.INTER_NEAREST)
+        samples = cv2.resize(frame.picture_bgr, (_POINTS[0] * 2, _POINTS[1] * 2), interpolation=cv2.INTER_NEAREST)
         points = np.log(cv2.resize(samples, _POINTS, interpolation=cv2.INTER_AREA) + np.float32(10))
         if self._last is not None:
             gaps = points - self._last
-            if np.count_nonzero(np.abs(gaps - gaps.mean()) > _CHANGE) > 6:
+            if np.count_nonzero(np.abs(gaps - gaps.sum() / gaps.size) > _CHANGE) > 6:
                 self._stirred = frame.time
         self._last = points
         return frame.time - self._stirred < _LINGERS

@@ -6,6 +6,7 @@ import numpy as np
 from calibration.grid import Grid
 from vision.frames import Picture
 from vision.layout import CELL_PX, MARGIN, VIEW_HEIGHT
+from vision.network import as_lean
 
 _KNOTS = 4
 """Points to a cell at which the map is exact. It is smooth, so the rest is interpolated."""
@@ -20,6 +21,9 @@ class Viewer:
         across, down = ((np.arange(-1, cells * _KNOTS + 1) + 0.5) / _KNOTS - 0.5 - MARGIN for cells in self.cells_wh)
         knots = np.stack(np.meshgrid(across, down), axis=-1)
         self._knots = grid.to_picture(knots.reshape(-1, 2), VIEW_HEIGHT).reshape(knots.shape).astype(np.float32)
+        centres = np.stack(np.meshgrid(*(np.arange(cells) - MARGIN for cells in self.cells_wh)), axis=-1)
+        raised = grid.to_cells(grid.to_picture(centres.reshape(-1, 2), 0.5)).reshape(centres.shape)
+        self.lean = as_lean((raised - centres) / 0.5)
         # Large cells are sampled finely and averaged, or thin lines would flicker.
         self._fine = 2 if grid.cell_px() > 1.4 * CELL_PX else 1
         self._view_maps = self._maps(CELL_PX * self._fine, nearest=grid.cell_px() > 2.5 * CELL_PX)

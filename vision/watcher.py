@@ -75,9 +75,9 @@ class Watcher:
         view = logarithm(self.viewer.view(frame.picture_bgr))
         if self._reference is None:
             self._reference = view
-        sight = self._network.look(view, self._reference)
+        sight = self._look(view, self._reference)
         if self._reference_is_haunted(view, sight, time):
-            sight = self._network.look(view, self._reference)
+            sight = self._look(view, self._reference)
         self._thumbnail, self._looked = thumbnail, time
         hidden = sight.cells[..., HIDDEN] > -0.5
         reaches = self.hands.follow(sight, hidden[INNER], time, seconds)
@@ -86,6 +86,9 @@ class Watcher:
             sight, True, hidden[INNER], reaches, settled[INNER], change[INNER] == 2, change[INNER] == 1
         )
         return self._last
+
+    def _look(self, view: Floats, reference: Floats) -> Sight:
+        return self._network.look(view, reference, self.viewer.lean)
 
     def _moved(self, thumbnail: Floats) -> bool:
         assert self._thumbnail is not None
@@ -125,8 +128,8 @@ class Watcher:
         if not cover.any() or self.hands.busy(time, 1.5) or time - self._checked < 1.5:
             return False
         self._checked = time
-        ghost = cover & (self._network.look(self._reference, view).cover > sight.cover - 0.2)
-        ghost &= self._network.look(view, view).cover < 0.2
+        ghost = cover & (self._look(self._reference, view).cover > sight.cover - 0.2)
+        ghost &= self._look(view, view).cover < 0.2
         if np.count_nonzero(ghost) < COVER_PER_CELL**2 // 2:
             return False
         self._take(view, per_cell(grown(ghost, 1)) > 0)

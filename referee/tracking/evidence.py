@@ -58,21 +58,19 @@ class _Look:
     seconds: float = 0.0
     surprise: Sequence[float] = ()
     costs: Costs | None = None
-    _last: Sequence[float] = ()
-    _repeats: float = 0.0
+    _sure_of: int | None = None
 
     def add(self, surprise: Sequence[float], seconds: float) -> None:
-        self._repeats = self._repeats + seconds if surprise is self._last else 0.0
-        self._last = surprise
-        if self._repeats > 2 * FIRM:
-            return
+        if self._sure_of is not None and surprise[self._sure_of] < 0.05:
+            return  # Most cells, most of the time: the same again.
         self.seconds += seconds
         share = min(seconds / min(self.seconds, FIRM) * (1.5 if self.seconds < FIRM else 1), 1)
         self.surprise = [
             old + (new - old) * share for old, new in zip(self.surprise or surprise, surprise, strict=True)
         ]
         least, weight = min(self.surprise), 0.6 + 0.7 * min(self.seconds / FIRM, 1)
-        self.costs = tuple((each - least) * weight for each in self.surprise)
+        self.costs = tuple([(each - least) * weight for each in self.surprise])
+        self._sure_of = self.costs.index(0) if self.seconds >= FIRM and least < 0.05 else None
 
 
 @dataclass
@@ -248,6 +246,7 @@ class Evidence:
             cell: cost_of(self._heeded(cell, look), likeliest(costs))
             for cell, look in self._free_looks()
             if cell in self._complete and look.seconds >= FIRM and (costs := self.step.costs[cell])
+            if costs is not look.costs
         }
         if max(changed.values(), default=0) < CONTRADICTS:
             return frozenset()

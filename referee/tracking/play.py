@@ -19,6 +19,7 @@ from referee.view import Notice, NoticeCode
 _STICKINESS = 0.7
 """The head start of the history that the players have been told."""
 _UNSURE_AFTER = 2.0
+_WEIGH_EVERY = 0.39
 _TELL_FOR = 6.0
 _LOOKS_FOR_A_CALL = 3
 
@@ -31,6 +32,7 @@ class Play:
         self._before = self._rivals = [_pinned(game, table)]
         self._step: Step | None = None
         self._weighed: Step | None = None
+        self._weighed_at = 0.0
         self._checking: Counter[Seat] = Counter()
 
     @property
@@ -62,7 +64,14 @@ class Play:
     def consider(self, step: Step, time: float, hand_there: bool) -> None:
         """The newest step, as far as it has been seen."""
         self._step = step
-        self._weigh(step)
+        # Readings that only grow firmer can wait a little.
+        if (
+            self._weighed is None
+            or time - self._weighed_at >= _WEIGH_EVERY
+            or _outline(step) != _outline(self._weighed)
+        ):
+            self._weighed_at = time
+            self._weigh(step)
         self._announcer.announce(self._rivals, time, hand_there)
 
     def _weigh(self, step: Step) -> None:
@@ -122,6 +131,10 @@ class Play:
     def barrel_off_the_board(self) -> bool:
         best = self._rivals[0]
         return best.pending is not None and best.table.faces.count(EMPTY) > best.state.faces.count(EMPTY)
+
+
+def _outline(step: Step) -> tuple[float, list[int | None]]:
+    return step.time, [min(costs.index(0), 2) if costs else None for costs in step.costs]
 
 
 def _matters(old: Step, new: Step) -> bool:

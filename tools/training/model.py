@@ -12,11 +12,13 @@ def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Se
 
 
 class CellNet(nn.Module):
-    """Takes a view and its difference from the reference view; gives the outputs of `layout`, and the cover map."""
+    """Takes a view, its difference from the reference, and the lean. Gives the outputs of `layout`, and the cover."""
 
     def __init__(self) -> None:
         super().__init__()
         self.quarters = nn.Sequential(_layer(6, 24, 5, 3), _layer(24, 32, 3, 2), _layer(32, 32))
+        self.lean = nn.Conv2d(2, 32, 1, bias=False)
+        nn.init.normal_(self.lean.weight, std=0.3)
         self.to_halves = _layer(32, 48, 3, 2)
         self.halves = _layer(48, 48)
         self.to_cells = _layer(48, 64, 4, 2)
@@ -27,8 +29,9 @@ class CellNet(nn.Module):
         self.back = nn.Sequential(_layer(64, 48, 1), nn.Upsample(scale_factor=2))
         self.cover = nn.Sequential(_layer(48, 24), nn.Conv2d(24, (COVER_PER_CELL // 2) ** 2, 1))
 
-    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
-        halves = self.to_halves(self.quarters(views))
+    def forward(self, views: Tensor, lean: Tensor) -> tuple[Tensor, Tensor]:
+        quarters = self.quarters[1](self.quarters[0](views))
+        halves = self.to_halves(self.quarters[2](quarters + self.lean(lean)))
         halves = halves + self.halves(halves)
         cells = self.to_cells(halves)
         cells = cells + self.near(cells)

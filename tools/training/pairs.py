@@ -10,7 +10,7 @@ import numpy as np
 from simulator.optics import Array
 from tools.training.scenes import UNTOLD, VIEWS, WINDOW
 from vision.layout import CELL_PX, COVER_PER_CELL
-from vision.network import as_input, logarithm
+from vision.network import as_input, as_lean, logarithm
 
 _SIDE = WINDOW * CELL_PX
 _ACROSS, _DOWN = np.meshgrid(np.arange(WINDOW), np.arange(WINDOW))
@@ -35,6 +35,34 @@ def _relit(dice: Random, picture: Array, gamma: float, strength: float) -> Array
     return cv2.LUT(picture, np.clip(table, 0, 255).astype(np.uint8)[None])
 
 
+def _shadowed(dice: Random, picture: Array) -> Array:
+    """Under the shadow of somebody who is not in the picture: a blob or a band, hard or soft, of any tint."""
+    side = _SIDE // 2
+    shade = np.zeros((side, side), np.float32)
+    start, end = ([dice.randint(-side // 2, side * 3 // 2), dice.randint(-side // 2, side * 3 // 2)] for _ in range(2))
+    cv2.line(shade, start, [dice.randrange(side), dice.randrange(side)], (1,), dice.randint(6, 45))
+    cv2.line(shade, start, end, (1,), dice.randint(6, 70))
+    soft = cv2.blur(shade, (dice.choice((1, 3, 7, 15, 40)),) * 2)
+    depth, tint = dice.uniform(0.15, 0.72), dice.choice((0.03, 0.03, 0.2))
+    shares = cv2.merge([255 - soft * 255 * min(max(depth + dice.gauss(0, tint), 0), 0.9) for _ in range(3)])
+    return cv2.multiply(picture, cv2.resize(shares.astype(np.uint8), (_SIDE, _SIDE)), scale=1 / 255)
+
+
+def _another_moment(dice: Random, picture: Array) -> Array:
+    """Real cameras hunt for focus and exposure, and real grids are a little off."""
+    if dice.random() < 0.25:
+        picture = _shadowed(dice, picture)
+    if dice.random() < 0.12:
+        picture = _relit(dice, picture, math.exp(dice.gauss(0, 0.2)), 2.0)
+    if dice.random() < 0.12:
+        soft = cv2.GaussianBlur(picture, (5, 5), dice.uniform(0.5, 1.1))
+        picture = soft if dice.random() < 0.5 else cv2.addWeighted(picture, 1.8, soft, -0.8, 0)
+    if dice.random() < 0.08:
+        shift = np.array([[1, 0, dice.gauss(0, 1)], [0, 1, dice.gauss(0, 1)]])
+        picture = cv2.warpAffine(picture, shift, (_SIDE, _SIDE), None, cv2.INTER_LINEAR, cv2.BORDER_REPLICATE)
+    return picture
+
+
 def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     view = dice.choice((0, 1, 2, 2, 3, 3, 4, 4))
     before = dice.randrange(VIEWS) if dice.random() < 0.15 else dice.randrange(2)
@@ -55,6 +83,7 @@ def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
             np.where(newer, run["placing"][1 - before], placing),
         )
         unseen = np.where(newer, _hidden(run, 1 - before), unseen)
+    picture, reference = _another_moment(dice, picture), _another_moment(dice, reference)
     if dice.random() < 0.15:
         order = dice.sample(range(3), 3)
         picture, reference = picture[..., order], reference[..., order]
@@ -84,10 +113,13 @@ def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
         "both_seen": (1 - hidden) * (1 - unseen) * on_board,
         "grip": grip,
         "grip_told": np.full_like(grip, not math.isnan(x) or not cover.any()),
+        # The camera's pose rests on a guess at its lens.
+        "lean": run["lean"][view] * np.float32(dice.uniform(0.75, 1.3)) + [dice.gauss(0, 0.04), dice.gauss(0, 0.04)],
         "top": run["top"][view].astype(np.float32),
         "bearing": np.nan_to_num(np.tile((math.cos(bearing), math.sin(bearing)), (WINDOW, WINDOW, 1))),
     }
     maps = _mirrored(maps, dice)
+    maps["lean"] = as_lean(maps["lean"])[0]
     maps["views"] = as_input(logarithm(maps.pop("picture")), logarithm(maps.pop("reference")))[0]
     return {
         name: each if name in ("content", "change") else np.asarray(each, np.float32) for name, each in maps.items()
@@ -104,7 +136,7 @@ def _mirrored(maps: dict[str, Array], dice: Random) -> dict[str, Array]:
                 maps[name] = cv2.transpose(each) if code is None else cv2.flip(each, code)
             else:
                 maps[name] = each.swapaxes(0, 1) if code is None else np.flip(each, code)
-        for name in ("top", "bearing"):
+        for name in ("top", "bearing", "lean"):
             maps[name] = maps[name][..., ::-1] if sign is None else maps[name] * sign
     return maps
 

@@ -27,6 +27,7 @@ VIEWS = 5
 FIRST_SEED = 1_000_000
 """Far from the seeds of tests and benchmarks."""
 SHARD = 100
+STEEP_SHARE = 0.3
 EMPTY, PLAIN, SYMBOL, SOME_PIECE, UNTOLD = range(5)
 _DRAWN_PX = 34
 
@@ -86,10 +87,23 @@ def wild_setting(dice: Random, seed: int) -> Setting:
     return replace(setting, board=board, pieces=pieces, light=light, lens=lens, hand_size=hand_size)
 
 
-def squared_up(dice: Random, size: int) -> Camera:
+def steepened(dice: Random, setting: Setting) -> Setting:
+    """For steep views: tall, slim barrels whose tops reach the next cell, often under a low lamp."""
+    if setting.pieces.shape == "barrel" and setting.pieces.height > 0.3:
+        radius = min(dice.uniform(0.28, 0.4), setting.pieces.radius + 0.03)
+        pieces = replace(setting.pieces, height=dice.uniform(0.7, 1.1), radius=radius, bulge=dice.uniform(0.05, 0.27))
+        setting = replace(setting, pieces=pieces, hand_size=dice.uniform(2.2, 4.0))
+    elevation = math.radians(dice.uniform(22, dice.choice((45, 85))))
+    light = replace(setting.light, elevation=elevation, share=dice.uniform(0.3, 0.85), softness=dice.uniform(0.02, 0.2))
+    return replace(setting, light=light)
+
+
+def squared_up(dice: Random, size: int, steep: bool) -> Camera:
     """A camera anywhere above the board, whose picture is already square to it at about `VIEW_HEIGHT`."""
     middle, distance = (size - 1) / 2, dice.uniform(9.5, dice.choice((15, 15, 25)))
     tilt, bearing = math.radians(dice.uniform(0, dice.choice((8, 18, 36)))), dice.uniform(0, math.tau)
+    if steep:
+        distance, tilt = dice.uniform(8.5, 14), math.radians(dice.uniform(10, 37))
     aside = distance * math.sin(tilt) * np.array([math.cos(bearing), math.sin(bearing)])
     height = distance * math.cos(tilt)
     centre_x, centre_y = (WINDOW * _DRAWN_PX - 1) / 2 + aside * _DRAWN_PX
@@ -101,10 +115,11 @@ def squared_up(dice: Random, size: int) -> Camera:
 class _Run:
     def __init__(self, seed: int) -> None:
         self.dice = dice = Random(f"run {seed}")
-        self.setting = wild_setting(dice, seed)
+        steep = dice.random() < STEEP_SHARE
+        self.setting = steepened(dice, wild_setting(dice, seed)) if steep else wild_setting(dice, seed)
         self.size = self.setting.board.size
         self.first = (WINDOW - self.size) // 2
-        self.camera = squared_up(dice, self.size)
+        self.camera = squared_up(dice, self.size, steep)
         self.studio = Studio(self.setting, self.camera)
         self.is_ovo = self.setting.pieces.shape == "barrel" and self.setting.pieces.symbols[0] != " "
         self.sloppy = dice.uniform(0.005, 0.03) if self.setting.board.depth else dice.uniform(0.02, 0.11)
@@ -222,7 +237,9 @@ class _Run:
             hand[:] = (*in_cells((only.x, only.y, VIEW_HEIGHT)), only.bearing, only.lift + 9 * (only.pose == Pose.FLAT))
         cover = cv2.resize(cover, (WINDOW * COVER_PER_CELL,) * 2, interpolation=cv2.INTER_AREA)
         truth = {"cover": cover, "content": content, "kind": kind, "placing": placing, "top": top, "lying": lying}
-        return {"picture": picture, "hand": hand} | truth
+        places = np.stack(np.meshgrid(np.arange(WINDOW), np.arange(WINDOW)), axis=-1) - self.first
+        lean = (places - self.camera.position[:2]) / (self.camera.position[2] - 0.5)
+        return {"picture": picture, "hand": hand, "lean": lean.astype(np.float16)} | truth
 
 
 def render_shard(folder: Path, number: int) -> None:
@@ -238,7 +255,7 @@ def render_shard(folder: Path, number: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--shards", type=int, default=60, help=f"of {SHARD} runs and 57 MB each")
+    parser.add_argument("--shards", type=int, default=90, help=f"of {SHARD} runs and 57 MB each")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)

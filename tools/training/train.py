@@ -23,7 +23,7 @@ BATCH = 16
 
 def losses(net: CellNet, arrays: dict[str, Array]) -> dict[str, Tensor]:
     truth = {name: torch.from_numpy(each) for name, each in arrays.items()}
-    cells, cover = net(truth["views"].contiguous(memory_format=torch.channels_last))
+    cells, cover = net(truth["views"].contiguous(memory_format=torch.channels_last), truth["lean"])
     content, seen, both_seen = truth["content"], truth["seen"], truth["both_seen"]
 
     def mean(loss: Tensor, weight: Tensor) -> Tensor:
@@ -59,11 +59,11 @@ def export(net: CellNet, path: Path) -> None:
     side = WINDOW * layout.CELL_PX
     torch.onnx.export(
         copy.deepcopy(net).eval().to(memory_format=torch.contiguous_format),
-        (torch.zeros(1, 6, side, side),),
+        (torch.zeros(1, 6, side, side), torch.zeros(1, 2, *(WINDOW * layout.COVER_PER_CELL,) * 2)),
         path,
-        input_names=["views"],
+        input_names=["views", "lean"],
         output_names=["cells", "cover"],
-        dynamic_axes={name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("views", "cells", "cover")},
+        dynamic_axes={name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("views", "lean", "cells", "cover")},
         opset_version=11,  # The newest that OpenCV 4.6 reads whole
         dynamo=False,
     )
@@ -82,12 +82,12 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     torch.manual_seed(args.steps)
-    first, *rest = sorted(args.folder.glob("*.npz"))
-    held_out, runs, dice = pairs.load([first]), pairs.load(rest), Random(args.steps)
+    *rest, last = sorted(args.folder.glob("*.npz"))
+    held_out, runs, dice = pairs.load([last]), pairs.load(rest), Random(args.steps)
     checks = [pairs.batch(held_out, BATCH, Random(number)) for number in range(16)]
     net = CellNet().to(memory_format=torch.channels_last)
     if args.start:
-        net.load_state_dict(torch.load(args.start))
+        net.load_state_dict(torch.load(args.start), strict=False)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
     for step in range(1, args.steps + 1):
         rate = args.rate * min(step / 150, 1) * (0.505 + 0.495 * math.cos(math.pi * step / args.steps))
