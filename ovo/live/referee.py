@@ -15,6 +15,7 @@ from ovo.store.shelf import Place, Shelf
 from referee.board import Refused, Seat
 from referee.corrections import Command, takes_turn
 from referee.game import Game
+from referee.state import EMPTY, State
 from referee.view import NoticeCode, Standing, public_view
 from vision.frames import Frame
 from vision.sources.limits import fitted_size
@@ -54,6 +55,7 @@ class LiveReferee:
             self.scribe.resume(place, log)
             self._resumed, self._revision, self._symbols = log.game, len(log.lines), log.symbols
             self._clock = self._clock_offset = log.clock + _RESTART_SECONDS
+        self._last_set_up = None if unfinished else self._calibration.set_up
         self._start_pipeline(self._calibration.memory, self._resumed)
         self._shown: tuple[Standing, bool, dict[str, Any]] | None = None
 
@@ -70,6 +72,8 @@ class LiveReferee:
         self._frame = Frame(frame.picture_bgr, self._clock)
         self._note(self._pipeline.feed(self._frame))
         self._look(self._frame)
+        if self._last_set_up:
+            self._look_for_first_moves(self._last_set_up)
 
     def finish(self) -> None:
         self._note(self._pipeline.finish())
@@ -91,7 +95,7 @@ class LiveReferee:
         if new.size != old.size:
             self._next_game()
             self._calibration, self._symbols = Calibration(new.size), {}
-            self._frame = self.sight = None
+            self._frame = self.sight = self._last_set_up = None
             self._start_pipeline(None, None)
         elif new.rules != old.rules:
             self._pipeline.set_rules(new.rules)
@@ -112,7 +116,7 @@ class LiveReferee:
         except ValueError as error:
             raise Refused("bad_corners", str(error)) from error
         self.album.remember(self._pipeline, self._clock)
-        self._store(Calibration(self.settings.size, self.album.memory, by_hand=corners_px is not None))
+        self._store_calibration(by_hand=corners_px is not None)
         self._note(self._pipeline.standing)
         if self.sight:
             self.sight = replace(self.sight, grid=self._pipeline.grid, by_hand=corners_px is not None)
@@ -128,16 +132,14 @@ class LiveReferee:
     def keep_pictures(self) -> None:
         """The part of storing that can wait until the ruling is out."""
         if self._frame:
-            memory = self.album.memory
             self.album.take(self._frame, self._pipeline, self.scribe.draft)
-            if self.album.memory is not memory:
-                self._store_memory()
+            self._store_calibration()
 
     def close(self) -> None:
         self.scribe.catch_up(now=True)
         if self._frame:
             self.album.remember(self._pipeline, self._clock)
-            self._store_memory()
+            self._store_calibration()
 
     def published(self, last: Published) -> Published:
         """`last`, with all that the referee knows brought up to date."""
@@ -202,10 +204,22 @@ class LiveReferee:
         withheld = secret and self._pipeline.hand_in_view
         self.sight = Sight(frame.picture_bgr, self._pipeline.grid, withheld, self._calibration.by_hand)
 
-    def _store_memory(self) -> None:
-        self._store(replace(self._calibration, memory=self.album.memory))
+    def _look_for_first_moves(self, set_up: State) -> None:
+        """Go back to the set-up from before a restart only if play began meanwhile. Otherwise it is learned anew."""
+        seen = (self._standing.seen or "").replace("/", "")
+        missing = seen.count(EMPTY) - set_up.faces.count(EMPTY)
+        if self.game or (seen and (missing > 1 or len(seen) != len(set_up.faces))):
+            self._last_set_up = None
+        elif seen and missing == 0:
+            arrived = sum(now != EMPTY == then for now, then in zip(seen, set_up.faces, strict=True))
+            if 0 < arrived <= len(set_up.seats):
+                self._last_set_up = None
+                self._next_game()
+                self._start_pipeline(self._calibration.memory, Game(set_up))
 
-    def _store(self, calibration: Calibration) -> None:
+    def _store_calibration(self, **changes: Any) -> None:
+        set_up = self.game.start if self.game and not self.game.events else self._last_set_up
+        calibration = replace(self._calibration, memory=self.album.memory, set_up=set_up, **changes)
         changed, self._calibration = calibration != self._calibration, calibration
         if changed and self._origin != "virtual" and not write_calibration(self._data, self._origin, calibration):
             self.scribe.check_disk()

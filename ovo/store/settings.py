@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ovo.store.files import read_json, write_json
-from referee.board import CLOCKWISE, SIZES
-from referee.record import Json
-from referee.state import HOUSE_RULES
+from referee.board import CLOCKWISE, SIZES, Refused
+from referee.record import Json, start_from_json, start_to_json
+from referee.state import HOUSE_RULES, State
 from web.codes import new_code
 from web.protocols import Settings
 
@@ -87,6 +87,8 @@ class Calibration:
     """The pipeline's: the grid and the symbols."""
     by_hand: bool = False
     """The grid in it comes from corners given by hand."""
+    set_up: State | None = None
+    """A game that is set up, and has no log yet because nobody has moved."""
 
 
 def read_calibration(data: Path, origin: str, size: int) -> Calibration:
@@ -94,11 +96,16 @@ def read_calibration(data: Path, origin: str, size: int) -> Calibration:
     if stored.get("size") != size:
         return Calibration(size)
     memory = stored.get("memory")
-    return Calibration(size, memory if isinstance(memory, dict) else None, stored.get("by_hand") is True)
+    try:
+        set_up = start_from_json(stored.get("set_up"))
+    except Refused:
+        set_up = None
+    return Calibration(size, memory if isinstance(memory, dict) else None, stored.get("by_hand") is True, set_up)
 
 
 def write_calibration(data: Path, origin: str, calibration: Calibration) -> bool:
-    fields = {"size": calibration.size, "by_hand": calibration.by_hand, "memory": calibration.memory}
+    set_up = calibration.set_up and start_to_json(calibration.set_up)
+    fields = {"size": calibration.size, "by_hand": calibration.by_hand, "set_up": set_up, "memory": calibration.memory}
     return _write(_calibration_path(data, origin), fields)
 
 

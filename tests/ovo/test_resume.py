@@ -38,6 +38,24 @@ def test_a_restart_resumes_the_game_with_its_calibration_and_symbols(tmp_path):
     assert stored.photos == set(range(END))
 
 
+@pytest.mark.parametrize(
+    ("seen", "goes_on"),
+    [
+        (["NNNNNN/....../....../....../...S../SSS.SS"], True),
+        (["NNNNNN/....../....../....../....../SSS.SS", "NNNNN./.....N/....../....../...S../SSS.SS"], True),
+        (["....../....../....../....../....../......", "NNNNNN/....../....../....../...S../SSS.SS"], False),
+        (["NN..../....../..NNNN/....../SSSS../....SS"], False),
+    ],
+)
+def test_a_set_up_is_taken_up_again_only_if_play_began_during_the_restart(tmp_path, seen, goes_on):
+    interrupted(tmp_path, 0)
+    with Sitting(tmp_path) as sitting:
+        for position in seen:
+            sitting.pipelines[0].standing = Standing(Status.WAITING, seen=position)
+            published = sitting.show(NO_BOARD)
+    assert published.view["position"] == (GAME.start.position() if goes_on else None)
+
+
 def test_a_finished_game_is_not_resumed(tmp_path):
     interrupted(tmp_path, END)
     with Sitting(tmp_path) as sitting:
