@@ -27,7 +27,7 @@ class Audit:
 
     def better_grid(self, pyramid: Pyramid, grid: Grid, time: float) -> Found | None:
         found = find_near(pyramid, grid)
-        self._last, self._wait = time, min(self._wait * (8 if found else 2), LONGEST_WAIT)
+        self._last, self._wait = time, min(self._wait * (40 if found else 3), LONGEST_WAIT)
         if found is None:
             return None
         earlier, self._objection = self._objection, None

@@ -15,6 +15,7 @@ from calibration.problems import NoGrid, Problem
 # The least mean likeness to each kind of mark. Rings pass for squares or crossings at up to about 0.5 and 0.42.
 CLEAR_SQUARES, CLEAR_CROSSINGS, CLEAR_RINGS = 0.55, 0.48, 0.45
 CLOTH_SURPLUS = 4  # a pattern this many cells too large that runs out of the picture is a tablecloth
+MOST_LINES = 0.75  # more than this share must show, or one family of lines alone is bearing out a wrong lattice
 SLOPPY = 0.025  # cells; marks that scatter more may be pieces
 
 
@@ -62,17 +63,23 @@ def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[in
     evidence = Evidence(view, mark, lattice.cells)
     start = Block(room, room, clear.columns, clear.rows)
     # On a ruled board the cells may be the crossings, of which there is one more each way than there are squares.
-    for fewer in (False, True) if mark.ruled else (False,):
-        across, down = place_board(evidence, start, (size[0] - fewer, size[1] - fewer), on_crossings=fewer)
-        if across.sure and down.sure and across.unseen_ends + down.unseen_ends <= 2:
-            if fewer and not nothing_hidden(evidence, across, down):
-                break
-            block = Block(view.block.left + across.first, view.block.top + down.first, across.count, down.count)
-            polished = _polished(pyramid, lattice.grid, block, mark)
-            if not polished or not _convincing(polished, mark, size):
-                return NoGrid(Problem.NO_BOARD)
-            grid = polished.grid.shifted(block.left - fewer / 2, block.top - fewer / 2, size).upright()
-            return Found(grid, len(polished.cells)) if _in_picture(grid) else NoGrid(Problem.CUT_OFF, size)
+    for crossings in (True, False) if mark.ruled else (False,):
+        across, down = place_board(evidence, start, (size[0] - crossings, size[1] - crossings), crossings)
+        if not (across.sure and down.sure) or across.unseen_ends + down.unseen_ends > 2:
+            continue
+        block = Block(across.first, down.first, across.count, down.count)
+        if mark.shape is Shape.SQUARE and evidence.lines_shown(block) <= MOST_LINES:
+            break
+        if crossings and not nothing_hidden(evidence, across, down):
+            continue
+        if mark.ruled and not (crossings or across.marked_ends or down.marked_ends):
+            break  # pieces on the outer crossings, seen at a slant, seem to stand in a further row and column
+        grid = lattice.grid.shifted(view.block.left + block.left, view.block.top + block.top, size)
+        polished = _polished(pyramid, grid, Block(0, 0, block.columns, block.rows), mark)
+        if not polished or not _convincing(polished, mark, size):
+            break
+        grid = polished.grid.shifted(-crossings / 2, -crossings / 2).upright()
+        return Found(grid, len(polished.cells)) if _in_picture(grid) else NoGrid(Problem.CUT_OFF, size)
     return _wrong_size(*measure_board(evidence, start), size)
 
 
@@ -88,11 +95,12 @@ def _polished(pyramid: Pyramid, grid: Grid, block: Block, mark: Mark) -> Lattice
         before, grid = grid, lattice.grid
         if np.abs(grid.to_cells(before.to_picture(block.cells())) - block.cells()).max() < 0.03:
             break
-    if lattice and lattice.scatter > SLOPPY:
+    few = lattice and mark.ruled and len(lattice.cells) < 0.6 * block.columns * block.rows
+    if lattice and (few or lattice.scatter > SLOPPY):
         lines = snap(pyramid, grid, block, RULED, crossings=True)
         lines = lines and snap(pyramid, lines.grid, block, RULED, crossings=True)
-        if lines and lines.likeness > CLEAR_CROSSINGS and lines.scatter < 1.5 * lattice.scatter:
-            return lines
+        if lines and lines.likeness > CLEAR_CROSSINGS and lines.scatter < max(1.5 * lattice.scatter, SLOPPY):
+            return lines if lattice.scatter > SLOPPY or len(lines.cells) > len(lattice.cells) else lattice
     return lattice
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from calibration.edges import Field, Picture, without_grain
 from calibration.grid import Points
 from calibration.marks import Mark, Shape, ring_field
-from calibration.overhead import CELL, Overhead, tiles
+from calibration.overhead import CELL, Block, Overhead, tiles
 
 PIECE_RADII = (0.27, 0.34, 0.41, 0.48)  # cells
 PIECE_HEIGHTS = np.linspace(0, 0.9, 7)
@@ -40,7 +40,13 @@ class Evidence:
         # Mirrored about the diagonal for axis 1, so that rows can be read as columns.
         mirrored = cv2.multiply(cv2.transpose(view.field), np.array([-1.0, 1.0, 0, 0]))
         self._upright = (view.field, view.visible), (mirrored, view.visible.T)
-        self._marks = [self._half_marks(axis) for axis in (0, 1)]
+        halves = [self._half_marks(axis) for axis in (0, 1)]
+        typical = [self._typical(scores, axis) for axis, (scores, _) in enumerate(halves)]
+        least = max(0.1, 0.3 * max(typical))
+        self._marks = [
+            (np.clip(scores / max(usual, least), -0.3 * seen, seen), seen)
+            for (scores, seen), usual in zip(halves, typical, strict=True)
+        ]
         self._pieces: dict[float, Picture] = {}
 
     def profile(self, axis: int, first: int, count: int, on_crossings: bool = False) -> Profile:
@@ -49,7 +55,7 @@ class Evidence:
         scores, seen = (part[first : first + count - between] for part in self._marks[axis])
         weight = seen.sum(axis=0)
         marks = np.where(weight > 0.25 * len(seen), scores.sum(axis=0) / np.maximum(weight, 1e-6), np.nan)
-        pieces = self.pieces(0.5 * on_crossings)
+        pieces = self._pieces_at(0.5 * on_crossings)
         pieces = PIECE_WORTH * (pieces.T if axis else pieces)[first : first + count]
         if on_crossings:
             hidden = np.dstack([np.roll(pieces[:-1], 1, axis=1), pieces[:-1]])
@@ -58,7 +64,17 @@ class Evidence:
         filled = np.where(hidden > 0, np.maximum(scores, hidden * seen), scores).sum(axis=0) / np.maximum(weight, 1e-6)
         return Profile(marks, np.where(np.isnan(marks), np.nan, filled), self._rims(axis, first, count))
 
-    def pieces(self, offset: float = 0.0) -> Picture:
+    def lines_shown(self, block: Block) -> float:
+        """The share of the lines between a block's squares that show for two cells' length, in the worse direction."""
+        spans = (block.left, block.columns), (block.top, block.rows)
+        shares = []
+        for axis, (scores, _) in enumerate(self._marks):
+            (first, count), (other_first, other_count) = spans[axis], spans[1 - axis]
+            inner = scores[other_first : other_first + other_count - 1, first : first + count]
+            shares.append(float(np.mean((inner > 0.5).sum(axis=(1, 2)) >= min(4, count))))
+        return min(shares)
+
+    def _pieces_at(self, offset: float = 0.0) -> Picture:
         """For each cell, whether a circle shows where the top of a piece would, standing `offset` off its centre."""
         if offset not in self._pieces:
             view, roundness = self._view, self._roundness
@@ -81,9 +97,10 @@ class Evidence:
         scores = np.einsum("rcyxk,yxk->rcx", tiles(field), kernel)
         seen = np.einsum("rcyx,yx->rcx", tiles(visible), energy / energy.sum() * 2)
         scores, seen = (part.reshape(*part.shape[:2], 2, HALF).sum(axis=3) for part in (scores, seen))
-        lines, across = self._sure[axis], np.minimum(self._sure[1 - axis], len(scores) - 1)
-        typical = max(float(np.median(scores[across, lines])), 0.1)
-        return np.clip(scores / typical, -0.3 * seen, seen), seen
+        return scores, seen
+
+    def _typical(self, scores: Picture, axis: int) -> float:
+        return float(np.median(scores[np.minimum(self._sure[1 - axis], len(scores) - 1), self._sure[axis]]))
 
     @cached_property
     def _roundness(self) -> Picture:

@@ -21,6 +21,7 @@ class Span:
     count: int
     sure: bool = False
     unseen_ends: int = 0  # ends at which the picture or the view stops too, so that the pattern may go on
+    marked_ends: bool = False  # both end lines show marks of their own, and not just pieces
     rimmed: bool = False  # the board's edge shows at both ends
 
 
@@ -105,7 +106,8 @@ def _place(profile: Profile, count: int, clear_first: int, clear_count: int, on_
         and lines.on_board[[first + 1, last - 1]].min() > CERTAIN
         and lines.wholly_marked[[first - 1, last + 1]].max() < PRESENT
     )
-    return Span(first, count, bool(sure), _unseen_ends(profile, first, last))
+    marked_ends = bool(lines.marked[[first, last]].min() > BLANK)
+    return Span(first, count, bool(sure), _unseen_ends(profile, first, last), marked_ends)
 
 
 def _measure(profile: Profile, clear_first: int, clear_count: int) -> Span:
@@ -119,7 +121,7 @@ def _measure(profile: Profile, clear_first: int, clear_count: int) -> Span:
     sure = last - first >= 2 and support[first : last + 1].mean() > 0.7
     unseen = _unseen_ends(profile, first, last) + int((support[[first - 1, last + 1]] > PRESENT).sum())
     rimmed = lines.rim[max(first - 2, 0) : first].any() and lines.rim[last + 1 : last + 3].any()
-    return Span(first, max(last - first + 1, 2), bool(sure), unseen, bool(rimmed))
+    return Span(first, max(last - first + 1, 2), bool(sure), unseen, rimmed=bool(rimmed))
 
 
 def _unseen_ends(profile: Profile, first: int, last: int) -> int:

@@ -7,7 +7,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.edges import Field, Picture, agreement, sample
+from calibration.edges import Field, Picture, agreement
 from calibration.fitting import RIGID, motions
 from calibration.overhead import CELL, Overhead, tiles
 
@@ -15,6 +15,7 @@ MOST_PROBES = 240
 FEWEST_PROBES = 12
 SAMPLES = 9
 STEP = 0.02  # cells between samples, but at least a pixel
+QUIET = 0.35  # a change this small against the edges themselves leaves the last answer standing
 NEARLY_ALL = 0.8
 LEAST_EDGE = 0.04
 LEAST_LIKENESS = 0.8
@@ -59,20 +60,29 @@ class Probes:
         points = np.column_stack([column + (x + 0.5) / CELL - 0.5, row + (y + 0.5) / CELL - 0.5])
         step = max(STEP, 1 / grid.cell_px())
         cuts = points[:, None] + normals[:, None] * (_ALONG[:, None] * step)
-        self._where = grid.to_picture(cuts.reshape(-1, 2)).reshape(-1, SAMPLES, 2).astype(np.float32)
         if len(points) < FEWEST_PROBES:
             return
-        self._shapes, self._slopes = _shapes_and_slopes(self._read(picture_bgr), step)
+        # One long row is quicker to sample than many short ones.
+        self._x, self._y = np.ascontiguousarray(grid.to_picture(cuts.reshape(-1, 2)).T[:, None], np.float32)
+        self._last = self._read(picture_bgr), Check(1, 1, 0)
+        flat = _flattened(self._last[0])
+        self._quiet = QUIET * float(np.linalg.norm(flat)) / math.sqrt(3)
+        self._shapes, self._slopes = _shapes_and_slopes(flat, step)
         middle = np.array([grid.columns - 1, grid.rows - 1]) / 2
         self._reach = float(np.hypot(*middle))
         self._levers = np.einsum("nk,nkp->np", normals, motions(points - middle) @ RIGID)
         self._whole: Picture = np.linalg.inv(self._levers.T @ self._levers + np.eye(3))
 
     def check(self, picture_bgr: Picture, covered_cells: Picture | None) -> Check:
-        count = len(self._cells)
-        if count < FEWEST_PROBES:
+        if len(self._cells) < FEWEST_PROBES:
             return Check(0, 0, 0)
-        cuts = self._read(picture_bgr)
+        colours = self._read(picture_bgr)
+        if cv2.norm(colours, self._last[0]) > self._quiet:
+            self._last = colours, self._compare(_flattened(colours), covered_cells)
+        return self._last[1]
+
+    def _compare(self, cuts: Picture, covered_cells: Picture | None) -> Check:
+        count = len(cuts)
         gains = (cuts * self._shapes) @ _ONES
         alike = gains > LEAST_LIKENESS * np.sqrt((cuts * cuts) @ _ONES) + 1
         matched = np.count_nonzero(alike)
@@ -95,7 +105,11 @@ class Probes:
         return float(math.hypot(x, y) + abs(turn) * self._reach)
 
     def _read(self, picture_bgr: Picture) -> Picture:
-        return np.asarray(sample(picture_bgr, self._where).reshape(-1, 3 * SAMPLES).astype(np.float32) @ _GREY)
+        return cv2.remap(picture_bgr, self._x, self._y, cv2.INTER_LINEAR)
+
+
+def _flattened(colours: Picture) -> Picture:
+    return np.asarray(colours.reshape(-1, 3 * SAMPLES).astype(np.float32) @ _GREY)
 
 
 def _shapes_and_slopes(cuts: Picture, step: float) -> tuple[Picture, Picture]:

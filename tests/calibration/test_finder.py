@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.finder import NoGrid, Problem, find_grid
+from calibration.grid import cell_centres
+from simulator.scene import Hand, Scene
+from tests.calibration.tables import EMPTY, FOUR_PLAYERS, MID_GAME, TWO_PLAYERS, barrels, error, studio
+
+
+def find_error(table, scene, size=6):
+    return error(find_grid(table.shoot(scene, 0), size, size), table.centres_px(scene))
+
+
+@pytest.mark.parametrize("style", ["recess", "laser", "rings", "lines", "chequers", "crossings"])
+@pytest.mark.parametrize("scene", [EMPTY, TWO_PLAYERS, FOUR_PLAYERS], ids=["empty", "two", "four"])
+def test_every_kind_of_cell_is_found_empty_or_set_up(style, scene):
+    assert find_error(studio(style), scene) < 0.1
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"tilt": 35, "roll": 35, "fill": 0.5},
+        {"tilt": 35, "roll": -35, "fill": 0.5, "style": "lines"},
+        {"table": "checks", "style": "lines"},
+        {"table": "checks", "fill": 0.33},
+        {"fill": 0.98, "tilt": 2, "roll": 0, "aim": (0, 0)},
+        {"distortion": 0.3, "fill": 0.8},
+        {"wood": "walnut", "brightness": 0.4, "noise": 4},
+        {"picture_wh": (480, 640)},
+        {"picture_wh": (1280, 720), "style": "rings"},
+    ],
+    ids=str,
+)
+def test_awkward_views(table):
+    assert find_error(studio(**table), TWO_PLAYERS) < 0.12
+
+
+def test_the_grid_lies_on_the_board_and_not_on_the_tops_of_pale_barrels():
+    assert find_error(studio(wood="walnut", tilt=25), MID_GAME) < 0.08
+
+
+def test_a_hand_at_the_edge_does_not_matter():
+    assert find_error(studio(), replace(TWO_PLAYERS, hands=(Hand(0, 4, 4.5, bearing=1.0),))) < 0.1
+
+
+@pytest.mark.parametrize("style", ["rings", "lines"])
+@pytest.mark.parametrize(("x", "y", "bearing"), [(0, 0, 0), (0, 0, 1.6), (1, 2.5, 0), (5, 5.3, 3.1)])
+def test_a_hand_over_whole_rows_never_shifts_the_grid(style, x, y, bearing):
+    table, scene = studio(style, table="checks"), replace(TWO_PLAYERS, hands=(Hand(0, x, y, bearing),))
+    found = find_grid(table.shoot(scene, 0), 6, 6)
+    assert isinstance(found, NoGrid) or error(found, table.centres_px(scene)) < 0.2
+
+
+def test_spare_barrels_in_line_with_the_cells_are_not_a_row():
+    scene = Scene(barrels([(x, y) for x in (0, 5, 6.35) for y in range(6)]))
+    assert find_error(studio("rings", tilt=3), scene) < 0.1
+
+
+@pytest.mark.parametrize("style", ["recess", "lines"])
+def test_a_larger_board_is_reported_and_never_used_in_part(style):
+    table = studio(style, size=8)
+    assert find_grid(table.shoot(EMPTY, 0), 6, 6) == NoGrid(Problem.LARGER_GRID, (8, 8))
+    assert find_error(table, EMPTY, size=8) < 0.1
+
+
+def test_a_smaller_board_is_reported():
+    assert find_grid(studio().shoot(EMPTY, 0), 8, 8) == NoGrid(Problem.SMALLER_GRID, (6, 6))
+
+
+def test_a_board_that_runs_out_of_the_picture_is_reported():
+    table = studio(roll=0, tilt=0)
+    cut = round(table.centres_px(EMPTY)[3:5, 0].mean())
+    assert find_grid(table.shoot(EMPTY, 0)[:, :cut], 6, 6) == NoGrid(Problem.CUT_OFF, (4, 6))
+
+
+def test_columns_and_rows_may_differ():
+    picture, centres = np.full((480, 640, 3), 200, np.uint8), cell_centres(7, 6) * 50 + (160, 110)
+    cv2.rectangle(picture, (125, 75), (495, 395), (160, 40, 20), -1)
+    for index, centre in enumerate(centres.astype(int).tolist()):
+        cv2.circle(picture, centre, 19, [(200, 200, 200), (30, 30, 200), (40, 210, 220)][index % 5 % 3], -1)
+    assert error(find_grid(picture, 7, 6), centres) < 0.05
+
+
+def checks():
+    y, x = np.mgrid[:480, :640] // 45 % 2
+    return cv2.merge([(80 + 60 * (x + y)).astype(np.uint8)] * 3)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        np.zeros((480, 640, 3), np.uint8),
+        np.zeros((1, 1, 3), np.uint8),
+        np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8),
+        checks(),
+    ],
+    ids=["black", "one pixel", "noise", "cloth"],
+)
+def test_no_board(picture):
+    assert find_grid(picture, 6, 6) == NoGrid(Problem.NO_BOARD)

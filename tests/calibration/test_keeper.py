@@ -1,0 +1,191 @@
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration import keeper
+from calibration.finder import Problem
+from calibration.grid import Grid
+from calibration.keeper import GridKeeper
+from simulator.scene import Hand
+from tests.calibration.tables import EMPTY, MID_GAME, TWO_PLAYERS, error, studio
+
+BLANK = np.full((480, 640, 3), 90, np.uint8)
+HAND = (Hand(0, 3, 3, bearing=1.4),)
+
+
+class Watch:
+    """A keeper that is shown a table ten times a second."""
+
+    def __init__(self, table, scene=MID_GAME, hold=True, **options):
+        self.table, self.keeper, self.time = table, GridKeeper(6, 6, **options), 0.0
+        self.keeper.hold_names(hold)
+        self.first = self.show(scene).grid
+
+    def feed(self, picture, frames=1):
+        for _ in range(frames):
+            self.time += 0.1
+            sighting = self.keeper.update(picture, self.time)
+        return sighting
+
+    def show(self, scene, frames=1):
+        return self.feed(self.table.shoot(scene, self.time), frames)
+
+    def error(self, scene, frames=1):
+        sighting = self.show(scene, frames)
+        assert not sighting.moving
+        return error(sighting.grid, self.table.centres_px(scene))
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    calls, find_board = [], keeper.find_board
+    monkeypatch.setattr(keeper, "find_board", lambda *args: calls.append(args) or find_board(*args))
+    return calls
+
+
+def moved(x, y, degrees, scene=MID_GAME):
+    return replace(scene, board_shift=(x, y, math.radians(degrees)))
+
+
+def corners_of(table, scene):
+    return Grid.from_corners(table.centres_px(scene)[[0, 5, 35, 30]], 6, 6, (640, 480))
+
+
+@pytest.mark.parametrize("style", ["recess", "lines"])
+def test_hands_barrels_and_light_leave_the_very_same_grid(style):
+    watch = Watch(studio(style), EMPTY)
+    hands = [replace(MID_GAME, hands=(Hand(0, x, 5 - x, bearing=x),)) for x in range(6)]
+    lights = [replace(MID_GAME, lamp=False), replace(MID_GAME, bands=0.3), replace(MID_GAME, defocus=0.03)]
+    for scene in [TWO_PLAYERS, MID_GAME, *hands, *lights, MID_GAME]:
+        sighting = watch.show(scene, frames=8)
+        assert sighting.grid is watch.first
+        assert not sighting.moving
+
+
+@pytest.mark.parametrize("style", ["recess", "lines"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        moved(0.3, -0.1, 3),
+        moved(0.07, 0, 0),
+        moved(1.06, 0, 0),
+        moved(-0.6, 0.4, -12),
+        replace(moved(0.25, 0.2, -3), hands=HAND),
+        replace(MID_GAME, camera_shift=(0.03, -0.02, 0.02)),
+    ],
+    ids=["bump", "touch", "about one cell", "shove", "bump under a hand", "camera nudged"],
+)
+def test_the_grid_is_back_on_the_board_in_two_frames_without_a_search(style, scene, searches):
+    watch = Watch(studio(style, table="checks"))
+    at_first = watch.error(MID_GAME)
+    assert watch.error(scene, frames=2) < at_first + 0.035
+    assert len(searches) == 1
+
+
+def test_a_slip_of_exactly_one_cell_is_noticed():
+    watch = Watch(studio())
+    assert watch.error(moved(1, 0, 0), frames=45) < 0.05
+
+
+def test_a_shaky_camera_is_followed_without_doubt():
+    watch = Watch(studio())
+    picture, centres = watch.table.shoot(MID_GAME, 0), watch.table.centres_px(MID_GAME)
+    for step in range(40):
+        shake = cv2.getRotationMatrix2D((320, 240), 0.6 * math.sin(step / 3), 1 + 0.01 * math.sin(step / 5))
+        shake[:, 2] += 4 * math.sin(step / 2), 3 * math.sin(step / 1.3)
+        sighting = watch.feed(cv2.warpAffine(picture, shake, (640, 480)))
+        assert not sighting.moving
+        assert error(sighting.grid, cv2.transform(centres[None], shake)[0]) < 0.07
+
+
+@pytest.mark.parametrize("hold", [True, False])
+def test_names_stay_with_a_slowly_turned_board_only_while_they_are_held(hold):
+    watch = Watch(studio(tilt=0, roll=0, fill=0.55, aim=(0, 0)), hold=hold)
+    picture, centres = watch.table.shoot(MID_GAME, 0), watch.table.centres_px(MID_GAME)
+    for degrees in [*range(0, 91, 3), 90]:
+        turn = cv2.getRotationMatrix2D((319.5, 239.5), -degrees, 1)
+        grid = watch.feed(cv2.warpAffine(picture, turn, (640, 480))).grid
+    assert error(grid if hold else grid.turned(1), cv2.transform(centres[None], turn)[0]) < 0.07
+
+
+@pytest.mark.parametrize("degrees", [10, 100, 170])
+def test_a_board_that_was_taken_away_is_found_again_with_its_names(degrees):
+    watch = Watch(studio(fill=0.55))
+    assert watch.feed(BLANK).moving
+    assert watch.feed(BLANK, frames=40) == keeper.Sighting(None, problem=Problem.NO_BOARD)
+    assert watch.error(moved(0.8, 0.2, degrees), frames=45) < 0.07
+
+
+def test_after_darkness_the_very_same_grid_is_back_at_once():
+    watch = Watch(studio())
+    watch.feed(BLANK // 30, frames=50)
+    assert watch.show(MID_GAME).grid is watch.first
+
+
+def test_an_unchanging_table_without_a_board_is_hardly_searched(searches):
+    watcher = GridKeeper(6, 6)
+    assert all(watcher.update(BLANK, frame / 10).grid is None for frame in range(500))
+    assert len(searches) == 2
+
+
+def test_a_busy_table_without_a_board_is_searched_ever_more_rarely(searches):
+    watcher = GridKeeper(6, 6)
+    for frame in range(300):
+        watcher.update(BLANK + np.uint8(frame % 5 * 30), frame / 10)
+    assert 3 <= len(searches) <= 8
+
+
+def test_still_photos_are_each_looked_at_afresh():
+    table, watcher = studio(fill=0.5), GridKeeper(6, 6)
+    for number, scene in enumerate([EMPTY, replace(TWO_PLAYERS, lamp=False), moved(2.2, 0.3, 25)]):
+        sighting = watcher.update(table.shoot(scene, number), number)
+        assert not sighting.moving
+        assert error(sighting.grid, table.centres_px(scene)) < 0.07
+
+
+def test_a_change_of_resolution_keeps_the_board():
+    watch = Watch(studio())
+    grid = watch.feed(cv2.resize(watch.table.shoot(MID_GAME, 0), (960, 720))).grid
+    assert error(grid, watch.table.centres_px(MID_GAME) * 1.5 + 0.25) < 0.07
+
+
+def test_a_remembered_grid_that_still_fits_is_kept_with_its_names(searches):
+    table = studio()
+    remembered = Watch(table).first.turned(2)
+    assert Watch(table, remembered=remembered).first is remembered
+    assert len(searches) == 1
+
+
+def test_a_remembered_grid_is_not_believed():
+    table = studio()
+    assert Watch(table, remembered=corners_of(table, moved(1, 0, 0))).error(MID_GAME) < 0.07
+    assert GridKeeper(6, 6, corners_of(table, EMPTY)).update(BLANK, 0).grid is None
+
+
+def test_corners_given_by_hand_are_believed_and_carried_through_a_bump():
+    table = studio()
+    given = corners_of(table, EMPTY).shifted(0.2, 0)
+    watch = Watch(table, remembered=given, by_hand=True)
+    assert watch.show(MID_GAME, frames=60).grid is given
+    bumped = moved(0.3, 0.2, 4)
+    assert error(watch.show(bumped, frames=2).grid.shifted(-0.2, 0), table.centres_px(bumped)) < 0.07
+
+
+def test_restored_corners_give_way_only_to_a_board_found_elsewhere():
+    table = studio()
+    given = corners_of(table, EMPTY).shifted(0.2, 0)
+    options = {"remembered": given, "by_hand": True, "restored": True}
+    assert Watch(table, **options).first is given
+    assert GridKeeper(6, 6, **options).update(BLANK, 0).grid is given
+    assert Watch(table, moved(1.4, 0, 8), **options).error(moved(1.4, 0, 8)) < 0.07
+
+
+def test_a_poor_first_fit_is_mended(monkeypatch):
+    table = studio()
+    monkeypatch.setattr(keeper, "find_board", lambda *_: keeper.Found(corners_of(table, EMPTY).shifted(0.15, 0), 12))
+    watch = Watch(table)
+    assert watch.error(MID_GAME) > 0.1
+    assert watch.error(MID_GAME, frames=50) < 0.05
