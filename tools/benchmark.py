@@ -78,7 +78,9 @@ def _live(videos: list[Path], options: argparse.Namespace) -> Iterator[str]:
     videos = _ordinary(videos)
     videos = videos[:: math.ceil(len(videos) / LIVE_AT_ONCE)]
     with ProcessPoolExecutor(len(videos), get_context("spawn")) as pool:
-        games = list(pool.map(partial(play_live, share=options.share, seconds=options.seconds), videos))
+        games = list(
+            pool.map(partial(play_live, share=options.share, seconds=options.seconds, cold=options.cold), videos)
+        )
     lags = sorted(lag for game in games for lag in game.lags) or [math.inf]
     prompt = sum(lag <= PROMPT_SECONDS for lag in lags)
     figure = (
@@ -111,6 +113,7 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="PREFIX", help="only recordings whose names begin so")
     parser.add_argument("--share", type=float, default=0.1, help="the live game's share of one core")
     parser.add_argument("--seconds", type=float, default=math.inf, help="end the live game early")
+    parser.add_argument("--cold", action="store_true", help="start the live game without waiting for the board")
     options = parser.parse_intermixed_args()
     videos = sorted(path for path in options.folder.glob(f"{options.only}*.mp4") if path.with_suffix(".json").exists())
     if not videos:
