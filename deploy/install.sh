@@ -116,8 +116,9 @@ install_program() {
     tar -C "$deploy/.." --exclude='./.*' --exclude=./build --exclude='*.egg-info' -c . | tar -C "$unfinished/source" -x
     /usr/bin/python3 "$deploy/environment.py" "$unfinished/venv" --no-cache-dir "$unfinished/source"
     rm -rf "$unfinished/source"
-    "$unfinished/venv/bin/python" -I -c 'import ovo.commands.serve, ovo.pipeline; ovo.pipeline.Pipeline()' ||
-        fail "The new version does not start (Python says why above), so nothing was changed."
+    # It must referee two virtual moves with this system's libraries.
+    "$unfinished/venv/bin/python" -I -c 'import ovo.commands.serve, ovo.doctor; ovo.doctor.check_speed()' ||
+        fail "The new version does not work (Python says why above), so nothing was changed."
     release=$unfinished unfinished=''
 
     sync
