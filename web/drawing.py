@@ -5,6 +5,7 @@ from referee.record import Json
 from referee.state import EMPTY, FLIPPED, in_rows
 from web.protocols import Published
 
+UNKNOWN = "?"
 _NOTICE_MARKS = {
     "missing": "add",
     "extra": "doubt",
@@ -32,6 +33,9 @@ def drawing_of(published: Published) -> Json:
         if warning["cure"] == "move_back":
             marks.append({"cell": start, "kind": "ghost"})
             arrows.append({"from": end, "to": start, "kind": "back"})
+    elif notice and notice["code"] == "mid_game":
+        # No symbol has been learned, so whose each face-up barrel is would be a guess.
+        letters |= {cell: UNKNOWN for cell, letter in letters.items() if letter.isupper()}
     elif notice and notice["cells"]:
         marks += [{"cell": cell, "kind": _NOTICE_MARKS.get(notice["code"], "notice")} for cell in notice["cells"]]
         if way := way_back(view):

@@ -48,7 +48,9 @@ def sentences(detail: str = "") -> dict[str, str]:
         "not_seated": _("That side has no player in this game. Choose another."),
         "nothing_to_undo": _("There is nothing to undo."),
         "occupied": _("There is already a barrel on %(cell)s.", cell=detail),
-        "too_many_barrels": _("That is more barrels than the players have. Take some off."),
+        "too_many_barrels": _("%(name)s has too many barrels. Check whose each one is.", name=name)
+        if detail in seat_names()
+        else _("That is more barrels than the players have. Take some off."),
         "none_off": _("No barrel is off the board."),
         "between_games": _("The table is being set up. Try again in a moment."),
         "no_virtual": _("This referee watches a real table, so there is no virtual one to play."),

@@ -70,7 +70,7 @@ SCENES = {
     "no_board": lambda table: table.publish(Standing(Status.NO_BOARD), board_problem="larger_grid"),
     "missing": setting_up("missing", ("c1", "f6"), "NNNNN./....../....../....../....../SS.SSS"),
     "extra": setting_up("extra", ("c3",), "NNNNNN/....../....../..o.../....../SSSSSS"),
-    "mid_game": setting_up("mid_game", (), "N..o.N/.oS.../..N.o./.S.o../..SN../S....."),
+    "mid_game": setting_up("mid_game", (), "N..o.N/.oS.../..N.o./.W.o../..SN../S....."),
     "start": lambda table: table.begin(),
     "playing": playing,
     "peeked": lambda table: (playing(table), press(table, "peek", "N"), table.publish(hand=True)),

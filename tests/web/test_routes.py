@@ -146,6 +146,7 @@ def test_a_real_table_cannot_be_played_from_the_page(client):
         ("barrel_missing", {"e4": "."}, {("e4", "add")}),
         ("barrel_added", {"f2": "o"}, {("f2", "remove")}),
         ("missing", {"c1": ".", "d1": "S"}, {("c1", "add"), ("f6", "add")}),
+        ("mid_game", {"b3": "?", "b5": "o"}, set()),
         ("wrong_call", {"b4": "o"}, {(cell, "remove") for cell in ("a3", "a5", "b4", "d2")}),
     ],
 )

@@ -46,6 +46,8 @@ function barrelParts(letter, symbols) {
   const top = svg("g", { class: `seat-${seat}`, transform: "translate(0 -4)" }, svg("circle", { class: "barrel-top", r: 36 }));
   if (letter === "o") {
     top.append(...[9, 18, 27].map((r) => svg("circle", { class: "barrel-rings", r, cx: (r - 27) / 4, cy: (27 - r) / 6 })));
+  } else if (letter === "?") {
+    top.append(svg("path", { class: "sign", d: SIGNS.doubt, transform: "scale(1.5)" }));
   } else {
     const r = faceUp ? 31 : 20;
     top.append(
@@ -82,7 +84,7 @@ export class Board {
   }
 
   /**
-   * position: rows joined by "/"; a lower-case seat is a flipped barrel whose owner is shown.
+   * position: rows joined by "/"; a lower-case seat is a flipped barrel whose owner is shown, and "?" an unknown symbol.
    * homes, names, symbols: each seat's cells, name and picture. active: the seats whose names are lit.
    * facing: the seat at the bottom.
    * arrows: [{from, to, via: [cells], kind: "last" | "back" | "wrong"}]

@@ -26,14 +26,16 @@ function draw() {
   const { names, symbols } = state;
   board.draw({ position: positionOf(letters), homes: seatings[seats], names, symbols, facing: preference("facing") });
   for (const button of byId("brushes").children) button.setAttribute("aria-pressed", button.value === brush);
+  byId("brush-name").textContent = describe(brush, names);
   byId("editor-problem").textContent = "";
 }
 
 function seat(newSeats) {
   seats = newSeats;
   brush = "o";
+  // A barrel stays on the board when its seat is no longer played.
   for (const [cell, letter] of letters) {
-    if (!`.O${seats}`.includes(letter.toUpperCase())) letters.set(cell, ".");
+    if (!`.O${seats}`.includes(letter.toUpperCase())) letters.set(cell, letter === letter.toUpperCase() ? seats[0] : "o");
   }
   const playing = [...seats].filter((one) => !(isRunning() && state.out.includes(one)));
   byId("brushes").replaceChildren(...[...playing, "o", ...playing.join("").toLowerCase(), "."].map(brushButton));
@@ -52,21 +54,28 @@ function brushButton(letter) {
   return element("button", { value: letter, title, onclick }, letter === "." ? icon("close") : token(letter, state.symbols));
 }
 
+function likelySeats() {
+  const count = (some) => [...letters.values()].filter((letter) => some.includes(letter)).length;
+  if (count("SWNEo") > 12) return "SWNE";
+  return count("WE") > count("SN") ? "WE" : "SN";
+}
+
 const isRunning = () => state.position !== null && state.status !== "over";
 
 export function openEditor(current, correct) {
   state = current();
   let revision = state.revision;
-  letters = lettersOf(state.page.drawing.position);
+  letters = lettersOf(state.position ? state.page.drawing.position : (state.seen ?? state.page.drawing.position));
   seatings = embedded("seatings")[Math.sqrt(letters.size)];
-  const fits = (some) => [...letters.values()].every((letter) => `.O${some}`.includes(letter.toUpperCase()));
   const seating = byId("seating");
   const label = (some) => [...some].map((one) => state.names[one]).join(", ");
   seating.replaceChildren(...Object.keys(seatings).map((some) => new Option(label(some), some)));
-  seating.value = state.seats.join("") || Object.keys(seatings).find(fits);
+  seating.value = state.seats.join("") || likelySeats();
   seating.onchange = () => seat(seating.value);
   byId("seating-field").hidden = isRunning();
-  byId("as-seen").hidden = !state.seen;
+  byId("as-seen").hidden = !(state.seen && isRunning());
+  byId("guessed").hidden = !state.seen || isRunning();
+  byId("kept").hidden = !isRunning();
   byId("as-seen").onclick = () => {
     letters = lettersOf(current().seen ?? state.seen);
     seat(seats);

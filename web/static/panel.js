@@ -17,6 +17,7 @@ function whenChanged(part, value, draw) {
 export function describe(letter, names) {
   if (letter === ".") return words.empty;
   if (letter === "o") return words.flipped;
+  if (letter === "?") return words.faceUp;
   return names[letter] ?? `${names[letter.toUpperCase()]}, ${words.flipped}`;
 }
 
