@@ -31,12 +31,12 @@ def look(path: Path, columns: int, rows: int, draw: Path | None = None) -> dict[
             if glimpse and eye.sighting.grid:
                 first = first or (eye.sighting.grid, frame.picture_bgr.copy())
                 eye.keeper.hold_names(True)
-                changes.add(glimpse, frame.time, still)
+                changes.add(glimpse, frame.time)
     if first is None:
         raise NoBoard(NoGrid(eye.sighting.problem or Problem.NO_BOARD, eye.sighting.seen))
     grid, picture = first
     names = [f"{_letters(column)}{row}" for row in range(rows, 0, -1) for column in range(columns)]
-    lasting = changes.lasting()
+    lasting = changes.moments
     if draw:
         drawn = _drawn(picture, grid, names, {cell for _, cells in lasting for cell in cells})
         draw.write_bytes(cv2.imencode(draw.suffix, drawn)[1].tobytes())

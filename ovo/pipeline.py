@@ -109,7 +109,7 @@ class Pipeline:
         """Before the first frame. Raises ValueError if the memory cannot be used."""
         if memory is not None:
             self._memory = Memory.from_json(memory)
-            self._eye = Eye(self._size, self._size, self._memory.grid, self._memory.by_hand)
+            self._eye = Eye(self._size, self._size, self._memory.grid, self._memory.by_hand, restored=True)
         if game is not None:
             self._met = self._tracker.resume(game).number
             self._reader.symbols = Symbols({seat: self._memory.tops.get(seat, []) for seat in game.start.seats})

@@ -10,8 +10,10 @@ _ANOTHER_VIEW = 1.5
 
 
 class Eye:
-    def __init__(self, columns: int, rows: int, remembered: Grid | None = None, by_hand: bool = False) -> None:
-        self.keeper = GridKeeper(columns, rows, remembered, by_hand)
+    def __init__(
+        self, columns: int, rows: int, remembered: Grid | None = None, by_hand: bool = False, restored: bool = False
+    ) -> None:
+        self.keeper = GridKeeper(columns, rows, remembered, by_hand, restored)
         self.sighting = Sighting(None)
         self.watcher: Watcher | None = None
         self._last: Glimpse | None = None

@@ -5,7 +5,7 @@ import numpy as np
 from referee.board import CLOCKWISE, Seat
 from referee.reading import FACES, Reading
 from vision.frames import Frame
-from vision.layout import CONTENT, FEATURES, TOP
+from vision.layout import CHANGE, CONTENT, FEATURES, TOP
 from vision.network import Floats, log_softmax
 from vision.symbols import SIDE_PX, SPAN, Symbols, Top
 from vision.view import Viewer
@@ -15,6 +15,7 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
+_CONTINUITY, _MOST_HELD = 0.7, 2.5
 
 
 class Reader:
@@ -23,6 +24,10 @@ class Reader:
         self.symbols = Symbols({})
         self.taste: Floats | None = None
         """What this set adds to the network's last layer: features × contents."""
+        self._sharpness = 1.3
+        """The network learned on sets much harder than most. This grows while it reads all of this one clearly."""
+        self._held = np.full(size * size, -1)
+        """Each cell's content in the watcher's reference."""
         self._tops: dict[int, Top] = {}
         self._vouched: set[int] = set()
         self._whose = np.zeros((size * size, len(CLOCKWISE)), np.float32)
@@ -32,7 +37,9 @@ class Reader:
     def read(self, frame: Frame, glimpse: Glimpse, viewer: Viewer) -> Reading:
         self._glimpse = glimpse
         if glimpse.fresh:
-            surprise = -log_softmax(self._logits(glimpse))
+            surprise = -log_softmax(self._sharpness * self._logits(glimpse) + self._continuity(glimpse))
+            renewed = glimpse.changed.ravel() | (glimpse.settled.ravel() & (self._held < 0))
+            self._held = np.where(renewed, surprise.argmin(axis=1), self._held)
             self._look_at_symbols(frame, glimpse, viewer, surprise[:, _SYMBOL] < 2)
             faces = np.column_stack([surprise[:, :_SYMBOL], surprise[:, _SYMBOL:] + self._whose])
             self._surprise = np.minimum(faces, _SURE_ENOUGH).tolist()
@@ -45,6 +52,12 @@ class Reader:
     def _logits(self, glimpse: Glimpse) -> Floats:
         outputs = self._outputs(glimpse)
         return outputs[:, CONTENT] if self.taste is None else outputs[:, CONTENT] + outputs[:, FEATURES] @ self.taste
+
+    def _continuity(self, glimpse: Glimpse) -> Floats:
+        """A cell that looks as it does in the reference holds what it held, and one that does not, something else."""
+        change = log_softmax(self._outputs(glimpse)[:, CHANGE])
+        kept = np.clip(_CONTINUITY * (np.logaddexp(change[:, 0], change[:, 1]) - change[:, 2]), -_MOST_HELD, _MOST_HELD)
+        return np.asarray(kept[:, None] * (self._held[:, None] == np.arange(3)), np.float32)
 
     def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, symbol: np.ndarray) -> None:
         """A top is matched once it has settled, and again only when it has been handled."""
@@ -79,8 +92,15 @@ class Reader:
         if glimpse is None or not glimpse.fresh:
             return
         features = self._outputs(glimpse)[:, FEATURES]
-        wanted = np.eye(3, dtype=np.float32)[[min(FACES.index(face), _SYMBOL) for face in faces]]
-        error = (wanted - np.exp(log_softmax(self._logits(glimpse)))) * glimpse.settled.reshape(-1, 1)
+        contents, settled = np.array([min(FACES.index(face), _SYMBOL) for face in faces]), glimpse.settled.ravel()
+        wanted, logits = np.eye(3, dtype=np.float32)[contents], self._logits(glimpse)
+        if not settled.any():
+            return
+        self._held = np.where(settled, contents, self._held)
+        margins = (logits * wanted).sum(axis=1) - (logits - 99 * wanted).max(axis=1)
+        self._sharpness += 0.05 * (1 + min(max(float(margins[settled].min()) / 4, 0), 0.8) - self._sharpness)
+        # Halving the logits keeps it learning until a cell is read not only rightly but clearly.
+        error = (wanted - np.exp(log_softmax(logits / 2))) * settled[:, None]
         step = features.T @ (error / ((features**2).sum(axis=1, keepdims=True) + 1))
         self.taste = _LEARNING_RATE * step + (0 if self.taste is None else (1 - _FORGETTING) * self.taste)
         for cell, top in self._tops.items():

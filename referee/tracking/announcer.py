@@ -34,6 +34,7 @@ class Announcer:
         self.holding_back = False
         """The likeliest history has something in it that is not clear enough to tell."""
         self._told = game.events
+        self._passed_over: set[Hashable] = set()
         self._times = {_name(event): event.time for event in game.events}
         self._warnings = {_name(event): event for event in game.events if isinstance(event, Foul)}
 
@@ -83,7 +84,8 @@ class Announcer:
             if isinstance(event, Foul) and _name(event) not in self._warnings:
                 if event.outcome == Outcome.PUT_BACK:
                     continue
-                if _name(event) not in self._times and any(_name(event) not in names for names in close):
+                if _name(event) in self._passed_over or any(_name(event) not in names for names in close):
+                    self._passed_over.add(_name(event))
                     state = Game(self.game.start, tuple(kept)).state
                     after = apply(state, event)
                     event = Correction(Action.CAUGHT_UP, state.changes_to(after), after.turn, event.time)

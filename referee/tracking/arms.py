@@ -4,6 +4,7 @@ import math
 from collections import deque
 
 from referee.board import Seat
+from referee.reading import Reach
 
 MOST = 4.0
 """The most that an arm can count: less than any foul, because a parent may move for a child."""
@@ -15,6 +16,13 @@ _USUAL_WEIGHT = 2.0
 
 def _bell(angle: float, middle: float, spread: float) -> float:
     return math.exp(-0.5 * (math.remainder(angle - middle, math.tau) / spread) ** 2) / spread
+
+
+def another_arm(one: Reach | None, other: Reach | None) -> float:
+    """The cost of two reaches being by the same arm."""
+    if one is None or other is None or one.side is None or other.side is None:
+        return 0.0
+    return min(0.25 * (math.remainder(one.side - other.side, math.tau) / _OWN_SPREAD) ** 2, MOST)
 
 
 class Arms:

@@ -15,6 +15,7 @@ FIRM = 1.2
 """Seconds in view after which a cell's reading is complete."""
 CONTRADICTS = 4.0
 _LONGEST_FRAME = 0.4
+_BLIP = 0.15
 _GAP = 2.0
 """Seconds without a reading in which anything may have happened."""
 
@@ -141,6 +142,7 @@ class Evidence:
             self._looks[cell] = look = look or _Look(time)
             look.add(reading.surprise[cell], min(seconds, _LONGEST_FRAME))
 
+        self._drop_blips()
         for visit in sorted(self._visits.values(), key=lambda visit: visit.reach.start):
             self._note_lifted(visit)
             # A hand that stays has still made its move, and made it before a hand that came later and has left.
@@ -149,6 +151,7 @@ class Evidence:
             )
             if visit.reach.over or self._has_played(visit, hurry=overtaken):
                 closed.append(self._take_step(visit, time))
+                self._refresh(frozenset())
         self._refresh(reading.nudged)
         if unexplained := self._changed_unseen():
             closed.append(self._open(time, None, unexplained))
@@ -169,6 +172,16 @@ class Evidence:
             for cell in reach.cells:
                 visit.before.setdefault(cell, self._looks[cell])
                 visit.left[cell] = reading.time
+
+    def _drop_blips(self) -> None:
+        """What was seen for an instant did nothing by itself: it was the blurred tail of a hand, or a shadow."""
+        for number, visit in list(self._visits.items()):
+            if visit.reach.over and visit.reach.end - visit.reach.start < _BLIP:
+                del self._visits[number]
+                for other in self._visits.values():
+                    if other.reach.over:
+                        other.before = visit.before | other.before
+                        other.left = visit.left | other.left
 
     def _note_lifted(self, visit: _Visit) -> None:
         for cell in visit.before:

@@ -7,8 +7,9 @@ from referee.board import Cell, Seat, barrels_each
 from referee.events import Action, Correction, Foul, FoulCode, Outcome, Peek
 from referee.reading import Reach
 from referee.rules import flips_at, judge_move, on_turn, routes
-from referee.state import FLIPPED, NO_REVERSAL, Barrel, State
+from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import calls, odds
+from referee.tracking.arms import another_arm
 from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
 _SAME_REACH_WITHIN = 0.35
@@ -105,7 +106,8 @@ def _afresh(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
 
 
 def _fouled(history: History, foul: Foul, table: State) -> History:
-    fouled = replace(history, events=(*history.events, foul), cost=history.cost + odds.FOUL)
+    cost = odds.LEFT_UP if foul.code == FoulCode.TURNED_UP and foul.start == foul.end else odds.FOUL
+    fouled = replace(history, events=(*history.events, foul), cost=history.cost + cost)
     return fouled.showing(table, Pending(Why.FOUL, foul.end if table[foul.end] else None))
 
 
@@ -171,11 +173,11 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
         if deed.face not in (FLIPPED, before.faces[before.board.index(move.start)]):
             return
         if not held:
-            anyones = before.faces[before.board.index(move.start)] == FLIPPED
-            if anyones and NO_REVERSAL in before.rules:
-                # The move is a foul unless it is this player's, so here the arm has to count for more.
-                undone = undone.costing(moment.arms[move.seat])
-            undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), odds.TAKE_BACK if anyones else 1)
+            cost = odds.TAKE_OWN_BACK
+            if before.faces[before.board.index(move.start)] == FLIPPED:
+                # Nothing but the arm tells this from the next player's move, so it must be the very same arm.
+                cost = odds.TAKE_BACK + moment.arms[move.seat] + another_arm(last.reach, reach)
+            undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), cost)
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return
     assert deed.end is not None
@@ -220,7 +222,8 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
 
 
 def _played_on(history: History, moment: Moment) -> History:
-    stands = history.foul_ended(Outcome.STANDS).costing(odds.STANDS)
+    miscounted = history.table.faces.count(EMPTY) != history.state.faces.count(EMPTY)
+    stands = history.foul_ended(Outcome.STANDS).costing(odds.STANDS + odds.ONE_SHORT * miscounted)
     if stands.state.faces == history.table.faces:
         return stands
     return stands.then(Correction(Action.CAUGHT_UP, stands.state.changes_to(history.table), time=moment.time))

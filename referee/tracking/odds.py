@@ -5,7 +5,11 @@ foul needs clear evidence to be believed, and then beats every legal story that 
 """
 
 FOUL = 7.5
+LEFT_UP = 5.5
+"""`turned_up`, which shows at one cell only."""
 STANDS = 1.5
+ONE_SHORT = 5.0
+"""More, for playing on with a barrel too few or too many. A misread cell is far likelier."""
 PUT_RIGHT = 0.3
 PUT_RIGHT_AND_MOVE = 2.0
 STILL_WRONG = 4.0
@@ -16,6 +20,8 @@ IDLE = 1.0
 LATE_FLIP = 1.0
 JUMP_ON = 1.5
 TAKE_BACK = 3.0
+"""Of a flipped barrel, which the next player may just as well move straight back."""
+TAKE_OWN_BACK = 1.0
 ANTICLOCKWISE = 1.0
 UNNOTICED_TURN = 10.0
 """A flipped barrel is moved by a player who is not on turn. The arm alone never makes that a foul."""
@@ -39,5 +45,5 @@ OVERRULE = 4.5
 
 CATCH_UP, CATCH_UP_EACH_CELL = 11.0, 2.0
 
-OLD_NEWS = 0.3
+OLD_NEWS = 0.2
 """The weight of a reading that only repeats itself: a camera that misreads a cell will do so again."""

@@ -56,6 +56,7 @@ def losses(net: CellNet, arrays: dict[str, Array]) -> dict[str, Tensor]:
 
 
 def export(net: CellNet, path: Path) -> None:
+    """With fixed sizes: OpenCV 4.11 cannot read free ones here, and every version reshapes to its input anyway."""
     side = WINDOW * layout.CELL_PX
     torch.onnx.export(
         copy.deepcopy(net).eval().to(memory_format=torch.contiguous_format),
@@ -63,7 +64,6 @@ def export(net: CellNet, path: Path) -> None:
         path,
         input_names=["views", "lean"],
         output_names=["cells", "cover"],
-        dynamic_axes={name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("views", "lean", "cells", "cover")},
         opset_version=11,  # The newest that OpenCV 4.6 reads whole
         dynamo=False,
     )
