@@ -117,7 +117,7 @@ def _in_picture(grid: Grid) -> bool:
 
 def _wrong_size(across: Span, down: Span, size: tuple[int, int]) -> NoGrid:
     seen = across.count, down.count
-    if not (across.sure and down.sure) or seen == size:
+    if not (across.sure and down.sure):
         return NoGrid(Problem.NO_BOARD)
     unseen_ends = across.unseen_ends + down.unseen_ends
     surplus = max(seen[0] - size[0], seen[1] - size[1])
@@ -127,4 +127,5 @@ def _wrong_size(across: Span, down: Span, size: tuple[int, int]) -> NoGrid:
     if unseen_ends:
         return NoGrid(Problem.CUT_OFF, seen)
     # Without an edge all round, the rest of the board may be under a hand.
-    return NoGrid(Problem.SMALLER_GRID, seen) if across.rimmed and down.rimmed else NoGrid(Problem.NO_BOARD)
+    smaller = seen != size and across.rimmed and down.rimmed
+    return NoGrid(Problem.SMALLER_GRID, seen) if smaller else NoGrid(Problem.NO_BOARD)

@@ -14,19 +14,24 @@ Picture = NDArray[Any]
 Field = NDArray[Any]
 
 QUANTISATION_ENERGY = 12.0  # what rounding to 8 bits leaves in a blank area
-_SUM_CHANNELS = np.ones((1, 3), np.float32)
+_SLOPE, _SMOOTH = (np.convolve(sobel, [1 / 6, 2 / 3, 1 / 6]) for sobel in ([-1, 0, 1], [1, 2, 1]))
 
 
 def edge_field(picture_bgr: Picture, visible: Picture | None = None) -> Field:
     """The field of a picture; zero wherever the mask `visible` is false."""
-    colours = cv2.GaussianBlur(picture_bgr.astype(np.float32), (3, 3), 0.6)
-    dx, dy = cv2.Sobel(colours, -1, 1, 0), cv2.Sobel(colours, -1, 0, 1)
-    xx, yy, xy = (
-        cv2.GaussianBlur(cv2.transform(a * b, _SUM_CHANNELS), (5, 5), 0.8) for a, b in ((dx, dx), (dy, dy), (dx, dy))
-    )
+    xx, yy, xy = (np.zeros(picture_bgr.shape[:2], np.float32) for _ in range(3))
+    for channel in cv2.split(picture_bgr):
+        dx = cv2.sepFilter2D(channel, cv2.CV_32F, _SLOPE, _SMOOTH)
+        dy = cv2.sepFilter2D(channel, cv2.CV_32F, _SMOOTH, _SLOPE)
+        cv2.accumulateSquare(dx, xx)
+        cv2.accumulateSquare(dy, yy)
+        cv2.accumulateProduct(dx, dy, xy)
+    for product in (xx, yy, xy):
+        cv2.GaussianBlur(product, (5, 5), 0.8, dst=product)
     energy = xx + yy
     some = energy[::4, ::4] if visible is None else energy[::4, ::4][visible[::4, ::4]]
-    noise = float(np.quantile(some, 0.3)) if some.size else 0.0
+    rank = some.size * 3 // 10
+    noise = float(np.partition(some, rank, axis=None)[rank]) if some.size else 0.0
     # Dividing by the neighbourhood's energy keeps a faint ring as strong as a barrel, and a bold edge as thin.
     weight = 1 / (0.5 * energy + cv2.blur(energy, (7, 7)) + (2 * noise + QUANTISATION_ENERGY))
     if visible is not None:

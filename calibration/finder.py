@@ -13,8 +13,8 @@ from calibration.problems import NoGrid, Problem
 __all__ = ["NoGrid", "Problem", "find_board", "find_grid", "find_near"]
 
 LEAST_PROMISE = 0.25  # of the best seed's
-MOST_SEEDS = 12
-MOST_CELLS = 1000  # grown in one search, which bounds its time on a checked cloth
+SEED_COST = 40  # cells' worth of time, whether it grows or not
+MOST_CELLS = 1100  # grown in one search, which bounds its time on a checked cloth
 SPARE_CELLS = 4  # by which a lattice may outgrow the board, so that a larger grid shows as such
 
 
@@ -48,9 +48,8 @@ def _search(pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int]) -> Found
     promise = np.array([seed.strength for seed in seeds]) * (1 - off_centre)
     failure, weight, cells = NoGrid(Problem.NO_BOARD), 0.0, 0
     least = LEAST_PROMISE * promise.max(initial=0)
-    for _ in range(MOST_SEEDS):
-        if promise.max(initial=0) <= least or cells > MOST_CELLS:
-            break
+    while cells < MOST_CELLS and promise.max(initial=0) > least:
+        cells += SEED_COST
         chosen = int(np.argmax(promise))
         promise[chosen] = 0
         lattice = grow(pyramid, seeds[chosen].grid, max(size) + SPARE_CELLS)
