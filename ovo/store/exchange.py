@@ -66,13 +66,13 @@ def _not_live(log: Log) -> list[Any]:
 
 
 def _read(text: str) -> tuple[Log, dict[int, bytes]]:
-    text = text.strip().removeprefix("\ufeff")
+    text = text.lstrip().removeprefix("\ufeff")
     if text.count('"kind"') > 4 * MOST_EVENTS:
         raise Refused("too_large")
     first, end = json.JSONDecoder().raw_decode(text)
     if first.get("format") == "ovo-log":
         return from_bytes(text.encode()), {}
-    if end < len(text):
+    if text[end:].strip():
         raise ValueError("more than one value")
     if "format" not in first:
         return _from_game_object(first), {}

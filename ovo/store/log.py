@@ -130,6 +130,8 @@ def _replay(lines: Sequence[Any]) -> Log:
                 title, names = _text(line["title"]), {seat: _text(name) for seat, name in line["names"].items()}
             case "symbols":
                 symbols |= {seat: _png(text) for seat, text in line["png"].items()}
+            case unknown:  # Passing it over might lose a turn unnoticed.
+                raise ValueError(unknown)
     game = Game(start, tuple(events))
     seats = game.state.seats  # This replays every event, and so refuses a move that cannot be.
     return Log(

@@ -2,9 +2,20 @@
 
 import json
 
+import cv2
+
 from ovo.cli import main
-from tests.ovo.scripted import until
+from ovo.live.feeds import Feed
+from ovo.seeing import real_pipeline
+from ovo.store.shelf import Shelf
+from simulator.film import frames
+from simulator.script import Script
+from simulator.setting import Setting
+from tests.ovo.scripted import Sitting, until
 from tests.ovo.served import REAL, serving
+from vision.sources import VideoFile
+
+MOVES = [("d1", "d2"), ("b6", "b5"), ("d2", "d3")]
 
 
 def end_game(page):
@@ -37,3 +48,29 @@ def test_the_virtual_table_is_refereed_ended_reviewed_and_its_foul_replayed(tmp_
     assert [(event["code"], event["from"], event["to"]) for event in replayed] == [
         (foul["code"], foul["from"], foul["to"])
     ]
+
+
+def play_part(data, script, start, end):
+    """Film these seconds, and referee them as `ovo serve --source` does."""
+    path = data / f"{start}.avi"
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 5, (640, 480))
+    for _, picture in frames(script, Setting.from_seed(1, grade="plain"), 5, start, end):
+        video.write(picture)
+    video.release()
+    with Sitting(data, open_feed=lambda _: Feed(VideoFile(path), speed=1000), pipeline=real_pipeline) as sitting:
+        until(lambda: sitting.table.published.camera_problem)
+        return sitting.table.published
+
+
+def test_moves_made_while_the_power_was_off_are_inferred(tmp_path):
+    script = Script()
+    for start, end in MOVES:
+        script.wait(3)
+        script.move(start, end)
+    off, on, _ = (event["time"] + 2 for event in script.truth()["events"])
+
+    before, after = play_part(tmp_path, script, 0, off), play_part(tmp_path, script, on, script.seconds)
+    assert (before.view["turns"], after.view["turns"], after.game_id) == (1, 3, "1")
+    assert after.symbols.keys() == {"S", "N"}
+    game = Shelf(tmp_path).place("1").read().game
+    assert [(event.start, event.end) for event in game.events] == MOVES

@@ -110,6 +110,7 @@ def test_rubbish_after_the_last_event_is_dropped(tmp_path, tail):
     "damage",
     [
         lambda log: b"",
+        lambda log: log.replace(b'"type":"symbols"', b'"type":"symbolz"'),
         lambda log: b"\0" * len(log),
         lambda log: log.replace(b'"kind"', b"\0\0\0\0\0\0", 1),
         lambda log: log.replace(b'"version":1', b'"version":2'),
