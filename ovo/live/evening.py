@@ -14,6 +14,7 @@ from ovo.live.table import LiveTable
 from ovo.seeing import MakePipeline
 from ovo.signals import Signals
 from ovo.store.bundles import StoredBundles
+from ovo.store.files import clear_drafts
 from ovo.store.games import StoredGames
 from ovo.store.settings import StoredJoinCode, read_settings
 from ovo.store.shelf import Shelf
@@ -34,6 +35,7 @@ class Evening:
         signals: Signals,
         watchdog: Watchdog,
     ) -> None:
+        clear_drafts(data / "bundles")
         shelf = Shelf(data)
         settings = replace(read_settings(data), **flags)
         self.feed = open_feed(settings)

@@ -40,6 +40,14 @@ def replacing(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
     _sync_folder(path.parent)
 
 
+def clear_drafts(folder: Path) -> None:
+    """Remove what `replacing` was writing when the power went."""
+    for file in entries(folder):
+        if file.name.startswith(".") and file.name.endswith(".part"):
+            with suppress(OSError):
+                Path(file).unlink()
+
+
 def write_json(path: Path, value: Json, private: bool = False) -> None:
     with replacing(path, private) as file:
         file.write(json.dumps(value).encode() + b"\n")

@@ -58,7 +58,9 @@ def test_a_bundle_from_the_table_is_locked_until_the_game_is_over(tmp_path):
         assert [bundle.ready for bundle in kept.listing()] == [False]
         with pytest.raises(Refused, match="running"):
             kept.file(saved)
+    (tmp_path / "bundles/.000002.zip.torn.part").touch()
     with Sitting(tmp_path) as sitting:
+        assert [path.name for path in (tmp_path / "bundles").iterdir()] == ["000001.zip"]
         kept = sitting.library.bundles
         assert not kept.listing()[0].ready
         sitting.show(END)
