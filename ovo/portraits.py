@@ -1,8 +1,11 @@
 """Makes the camera's close-up of a barrel fit to show: centred, cut to its top, and as if in good light."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
+from ovo.pictures import png
 from vision.frames import Picture
 
 SIDE_PX = 64
@@ -13,6 +16,16 @@ _RADII = np.linspace(0.33, 0.45, 5)
 """Of a barrel's top, as shares of the close-up's side."""
 _SHIFTS = np.linspace(-0.14, 0.14, 11)
 _TURNS = np.exp(2j * np.pi * np.arange(32) / 32)
+
+
+def portrait_png(close_up: Picture) -> bytes:
+    """The live loop asks at every ruling, and the symbols seldom change."""
+    return _portrait_png(close_up.tobytes(), len(close_up))
+
+
+@lru_cache(maxsize=8)
+def _portrait_png(pixels: bytes, side: int) -> bytes:
+    return png(portrait(np.frombuffer(pixels, np.uint8).reshape(side, side, 3)))
 
 
 def portrait(close_up: Picture) -> Picture:

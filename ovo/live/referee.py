@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ovo.live.preview import PREVIEW_SIDE, Sight
-from ovo.pictures import png
+from ovo.portraits import portrait_png
 from ovo.seeing import MakePipeline, restore
 from ovo.store.album import Album
 from ovo.store.log import Log
@@ -184,7 +184,7 @@ class LiveReferee:
         elif standing.game is not before.game and standing.game != before.game:
             self._revision += 1
         self._symbols_revision = self._pipeline.memory_revision
-        learned = {seat: png(symbol) for seat, symbol in self._pipeline.symbols().items()}
+        learned = {seat: portrait_png(symbol) for seat, symbol in self._pipeline.symbols().items()}
         self._symbols = learned or (self._symbols if self.scribe.draft else {})
         if game := standing.game:
             self.scribe.write(game, self._clock, self.settings.names, self._symbols, self.settings.learning)

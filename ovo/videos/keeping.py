@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ovo.pictures import png
+from ovo.portraits import portrait_png
 from ovo.seeing import Seeing
 from ovo.store.album import Album
 from ovo.store.photos import thin
@@ -25,7 +25,7 @@ class Keeper:
             if standing.game is None or (before and before.number != standing.number):
                 self.scribe.end_game(frame.time)
             if standing.game:
-                symbols = {seat: png(symbol) for seat, symbol in self._pipeline.symbols().items()}
+                symbols = {seat: portrait_png(symbol) for seat, symbol in self._pipeline.symbols().items()}
                 self.scribe.write(standing.game, frame.time, {}, symbols)
         self._album.take(frame, self._pipeline, self.scribe.draft)
 
