@@ -100,7 +100,7 @@ class Reader:
         margins = (logits * wanted).sum(axis=1) - (logits - 99 * wanted).max(axis=1)
         self._sharpness += 0.05 * (1 + min(max(float(margins[settled].min()) / 4, 0), 0.8) - self._sharpness)
         # Halving the logits keeps it learning until a cell is read not only rightly but clearly.
-        error = (wanted - np.exp(log_softmax(logits / 2))) * settled[:, None]
+        error = (wanted - np.exp(log_softmax(logits * np.float32(0.5)))) * settled[:, None]
         step = features.T @ (error / ((features**2).sum(axis=1, keepdims=True) + 1))
         self.taste = _LEARNING_RATE * step + (0 if self.taste is None else (1 - _FORGETTING) * self.taste)
         for cell, top in self._tops.items():

@@ -11,6 +11,7 @@ from vision.network import as_lean
 _KNOTS = 4
 """Points to a cell at which the map is exact. It is smooth, so the rest is interpolated."""
 _THUMB_PX = 4
+_Maps = tuple[np.ndarray, np.ndarray | None]
 
 
 class Viewer:
@@ -29,14 +30,14 @@ class Viewer:
         self._view_maps = self._maps(CELL_PX * self._fine, nearest=grid.cell_px() > 2.5 * CELL_PX)
         self._thumb_maps = self._maps(_THUMB_PX * 3, nearest=True)
 
-    def _maps(self, cell_px: int, nearest: bool) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike | None]:
+    def _maps(self, cell_px: int, nearest: bool) -> _Maps:
         step = cell_px // _KNOTS
         dense = cv2.resize(self._knots, None, fx=step, fy=step)[step:-step, step:-step]
         whole, fraction = cv2.convertMaps(dense, None, cv2.CV_16SC2, nninterpolation=nearest)  # type: ignore[call-overload]
         return whole, None if nearest else fraction
 
     def _cut(
-        self, picture: Picture, maps: tuple[cv2.typing.MatLike, cv2.typing.MatLike | None], shrink: int
+        self, picture: Picture, maps: _Maps, shrink: int
     ) -> Picture:
         how = cv2.INTER_NEAREST if maps[1] is None else cv2.INTER_LINEAR
         cut = cv2.remap(picture, maps[0], maps[1], how, None, cv2.BORDER_REPLICATE)
