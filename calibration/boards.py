@@ -70,7 +70,7 @@ def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[in
         block = Block(across.first, down.first, across.count, down.count)
         if mark.shape is Shape.SQUARE and evidence.lines_shown(block) <= MOST_LINES:
             break
-        if crossings and not nothing_hidden(evidence, across, down):
+        if crossings and (evidence.pieces_in_squares(block) or not nothing_hidden(evidence, across, down)):
             continue
         if mark.ruled and not (crossings or across.marked_ends or down.marked_ends):
             break  # pieces on the outer crossings, seen at a slant, seem to stand in a further row and column
@@ -117,15 +117,16 @@ def _in_picture(grid: Grid) -> bool:
 
 def _wrong_size(across: Span, down: Span, size: tuple[int, int]) -> NoGrid:
     seen = across.count, down.count
-    if not (across.sure and down.sure):
-        return NoGrid(Problem.NO_BOARD)
-    unseen_ends = across.unseen_ends + down.unseen_ends
     surplus = max(seen[0] - size[0], seen[1] - size[1])
+    unseen_ends = across.unseen_ends + down.unseen_ends
+    cloth = surplus > 0 and (unseen_ends > 2 or (unseen_ends > 0 and surplus >= CLOTH_SURPLUS))
+    short = [span for span, wanted in zip((across, down), size, strict=True) if span.count < wanted]
+    # Lines that are missing, with neither the board's edge nor the picture's to blame, may be under a hand.
+    hidden = short and not (across.rimmed and down.rimmed) and not all(span.unseen_ends for span in short)
+    if not (across.sure and down.sure) or cloth or hidden:
+        return NoGrid(Problem.NO_BOARD)
     if surplus > 0:
-        cloth = unseen_ends > 2 or (unseen_ends and surplus >= CLOTH_SURPLUS)
-        return NoGrid(Problem.NO_BOARD) if cloth else NoGrid(Problem.LARGER_GRID, seen)
+        return NoGrid(Problem.LARGER_GRID, seen)
     if unseen_ends:
         return NoGrid(Problem.CUT_OFF, seen)
-    # Without an edge all round, the rest of the board may be under a hand.
-    smaller = seen != size and across.rimmed and down.rimmed
-    return NoGrid(Problem.SMALLER_GRID, seen) if smaller else NoGrid(Problem.NO_BOARD)
+    return NoGrid(Problem.SMALLER_GRID, seen) if short else NoGrid(Problem.NO_BOARD)

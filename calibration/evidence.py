@@ -74,6 +74,13 @@ class Evidence:
             shares.append(float(np.mean((inner > 0.5).sum(axis=(1, 2)) >= min(4, count))))
         return min(shares)
 
+    def pieces_in_squares(self, block: Block) -> bool:
+        """Whether the pieces on a block stand in its squares, rather than on the crossings between them."""
+        bottom, right = block.top + block.rows, block.left + block.columns
+        in_squares = self._pieces_at(0.0)[block.top : bottom, block.left : right]
+        on_crossings = self._pieces_at(0.5)[block.top - 1 : bottom, block.left - 1 : right]
+        return bool((in_squares > 0.9).sum() > 2 * (on_crossings > 0.9).sum() + 2)
+
     def _pieces_at(self, offset: float = 0.0) -> Picture:
         """For each cell, whether a circle shows where the top of a piece would, standing `offset` off its centre."""
         if offset not in self._pieces:

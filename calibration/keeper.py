@@ -16,8 +16,8 @@ from calibration.problems import NoGrid, Problem
 MOVED = 0.035  # cells; anything less leaves the grid as it is
 JUMPED = 0.12  # cells in one frame; the board may still be sliding, and blurred
 DRIFT = 0.015  # cells, by the probes
-FIRM_HOLD, LEAST_HOLD = 0.25, 0.1
-FRESH_SHARE = 0.75
+FIRM_HOLD, LEAST_HOLD = 0.25, 0.1  # with a firm hold nothing more is tried; with the least, aligning may fail
+FRESH_SHARE = 0.7
 RENEW_AFTER = 4.0  # seconds between renewals of probes that are going stale
 SEARCH_AFTER, LOST_AFTER = 0.7, 3.0  # seconds without the board
 RETRY_AFTER = 0.3  # seconds between attempts to align a board that is lost
@@ -104,10 +104,12 @@ class GridKeeper:
     def _follow(self, board: _Board, picture_bgr: Picture, covered_cells: Picture | None) -> Sighting:
         check = board.probes.check(picture_bgr, covered_cells) if board.probes else Check(0, 0, 0)
         unmoved = check.drift < DRIFT and check.share > board.share / 2
-        stale = check.share < FRESH_SHARE and abs(self._time - board.renewed) > RENEW_AFTER
+        uncovered = covered_cells is None or not covered_cells.any()
+        age = abs(self._time - board.renewed)
+        stale = check.share < FRESH_SHARE and age > RENEW_AFTER * (1 if uncovered else 5)
         board.share = check.share
         if unmoved and check.hold > FIRM_HOLD and not stale:
-            clear = check.share > FRESH_SHARE and (covered_cells is None or not covered_cells.any())
+            clear = check.share > FRESH_SHARE and uncovered
             due = board.audit if clear and board.audit and board.audit.due(self._time) else None
             if due and (better := due.better_grid(Pyramid(picture_bgr), board.grid, self._time)):
                 return self._adopt(picture_bgr, better)

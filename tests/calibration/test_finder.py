@@ -67,6 +67,15 @@ def test_a_larger_board_is_reported_and_never_used_in_part(style):
     assert find_error(table, EMPTY, size=8) < 0.1
 
 
+def test_squares_with_pieces_in_them_do_not_pass_for_crossings():
+    assert find_grid(studio("lines", tilt=3).shoot(FOUR_PLAYERS, 0), 7, 7) == NoGrid(Problem.SMALLER_GRID, (6, 6))
+
+
+@pytest.mark.parametrize("seed", [6, 9, 12])
+def test_barrels_on_the_outer_crossings_do_not_pass_for_further_squares(seed):
+    assert find_error(studio("crossings", seed, tilt=25), FOUR_PLAYERS) < 0.15
+
+
 def test_a_smaller_board_is_reported():
     assert find_grid(studio().shoot(EMPTY, 0), 8, 8) == NoGrid(Problem.SMALLER_GRID, (6, 6))
 
