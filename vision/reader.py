@@ -15,6 +15,8 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
+_UNLIKE = 6.0
+"""The most that a symbol's shape can count."""
 _CONTINUITY, _MOST_HELD = 0.7, 2.5
 
 
@@ -31,6 +33,7 @@ class Reader:
         self._tops: dict[int, Top] = {}
         self._vouched: set[int] = set()
         self._whose = np.zeros((size * size, len(CLOCKWISE)), np.float32)
+        self._seats: list[Seat] = []
         self._surprise: list[list[float]] = []
         self._glimpse: Glimpse | None = None
 
@@ -77,14 +80,16 @@ class Reader:
 
     def _match(self, cell: int) -> None:
         surprise = self.symbols.surprise(self._tops[cell])
-        self._whose[cell] = [min(surprise.get(seat, 0.0), 6.0) for seat in CLOCKWISE]
+        unseated = len(surprise) == len(self._seats) > 0
+        self._whose[cell] = [min(surprise.get(seat, _UNLIKE if unseated else 0.0), _UNLIKE) for seat in CLOCKWISE]
 
     def meet(self, faces: str) -> None:
         """Learn a new game's symbols from its start position."""
-        seats: list[Seat] = [seat for seat in CLOCKWISE if seat in faces]
+        self._seats = seats = [seat for seat in CLOCKWISE if seat in faces]
         self.symbols = Symbols({seat: [top for at, top in self._tops.items() if faces[at] == seat] for seat in seats})
         self._vouched = set(self._tops)
-        self._whose[:] = 0
+        for cell in self._tops:
+            self._match(cell)
 
     def learn(self, faces: str) -> None:
         """Learn from the last frame, which showed this position."""

@@ -61,6 +61,9 @@ class _Look:
     costs: Costs | None = None
     _sure_of: int | None = None
 
+    def is_upset_by(self, surprise: Sequence[float]) -> bool:
+        return self._sure_of is not None and surprise[self._sure_of] > CONTRADICTS + 3
+
     def add(self, surprise: Sequence[float], seconds: float) -> None:
         if self._sure_of is not None and surprise[self._sure_of] < 0.05:
             return  # Most cells, most of the time: the same again.
@@ -135,10 +138,15 @@ class Evidence:
             closed.append(self._open(time, None, everything, after_gap=True))
         self._follow(reading)
         covered = frozenset().union(*(reach.cells for reach in reading.reaches))
+        working = next((visit for visit in self._visits.values() if not visit.reach.resting), None)
         for cell, look in enumerate(self._looks):
             if not reading.visible[cell] or cell in covered:
                 self._looks[cell] = None
                 continue
+            if look and working and look.is_upset_by(reading.surprise[cell]):
+                # A quick hand can be at a cell between two frames.
+                working.before.setdefault(cell, look)
+                working.left[cell], look = time, None
             self._looks[cell] = look = look or _Look(time)
             look.add(reading.surprise[cell], min(seconds, _LONGEST_FRAME))
 

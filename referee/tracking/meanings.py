@@ -176,7 +176,7 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
             cost = odds.TAKE_OWN_BACK
             if before.faces[before.board.index(move.start)] == FLIPPED:
                 # Nothing but the arm tells this from the next player's move, so it must be the very same arm.
-                cost = odds.TAKE_BACK + moment.arms[move.seat] + another_arm(last.reach, reach)
+                cost = odds.TAKE_BACK + 2 * moment.arms[move.seat] + another_arm(last.reach, reach)
             undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), cost)
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return

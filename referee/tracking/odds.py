@@ -28,6 +28,8 @@ UNNOTICED_TURN = 10.0
 
 SECOND_TURN = 6.5
 """Another turn within what looked like one reach."""
+MERGED_PEEK = 4.0
+"""More, if one of the two is a peek: it leaves no trace, and would excuse any move out of turn."""
 UNSEEN_TURN = 2.0
 """A turn while no hand, or nothing at all, was seen."""
 UNTOUCHED = 5.0

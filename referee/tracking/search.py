@@ -30,7 +30,7 @@ def extend(rivals: list[History], step: Step, arms: Mapping[Seat, float]) -> lis
     """The likeliest first, which costs 0."""
     search = _Search(step, Moment(step.time, step.reach, arms))
     for history in rivals:
-        if history.cost < search.best + WIDTH:
+        if history.cost - (history.pending.deposit if history.pending else 0) < search.best + WIDTH:
             search.explain(replace(history, older=len(history.events), guessed=False))
     return _likeliest(search.found, step.time)
 
@@ -54,6 +54,11 @@ class _Search:
             self._keep(history)
             return
         self._origin = history.table.faces
+        pending = history.pending
+        if pending and pending.deposit and (reach is None or reach.over):
+            # The hand has gone, so a barrel that is still off the board is no longer simply in it.
+            owed = odds.FOUL - 1 - pending.deposit
+            history = replace(history, cost=history.cost + owed, pending=replace(pending, deposit=pending.deposit + owed))
         moved = self._deepen([history], with_detours=False)
         acted = bool(reach and history.last and history.last.reach and history.last.reach.number == reach.number)
         lingered = None if acted else lingering(step, history.table)
@@ -63,9 +68,10 @@ class _Search:
                 self._score(peeked)
         elif lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
             # Two hands that were taken for one: a peek and a move, in either order.
-            self._deepen(list(peeks(history.costing(lingered.peek), lingered.cell, self.moment)), with_detours=False)
+            peek = lingered.peek + odds.MERGED_PEEK
+            self._deepen(list(peeks(history.costing(peek), lingered.cell, self.moment)), with_detours=False)
             for each in moved[:1]:
-                for peeked in peeks(each.costing(lingered.peek + odds.SECOND_TURN), lingered.cell, self.moment):
+                for peeked in peeks(each.costing(peek + odds.SECOND_TURN), lingered.cell, self.moment):
                     self._score(peeked)
         if self.best > history.cost + odds.SECOND_TURN - 1 or (step.after_gap and history.cost < DOUBT):
             self._deepen([history], with_detours=True)
@@ -111,7 +117,7 @@ class _Search:
         step, table = self.step, history.table
         turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
         for misfit, lead in self._leads_on(table, with_detours):
-            least = history.cost + lead.cost
+            least = history.cost + lead.cost - (history.pending.deposit if history.pending else 0)
             # A deed that leaves much unexplained may still be the first of several.
             if least + misfit > self.best + WIDTH and not (lead.promising and least < self.best):
                 continue
