@@ -24,8 +24,14 @@ RESTS_AFTER = 3.0
 _SMALLEST = COVER_PER_CELL**2 // 2
 _SHOULDER = 7.0
 """Cells from the hand to a point up the arm, whose place round the board hardly depends on the cell reached for."""
+_WITHDRAWN_AFTER = 0.39
+"""Seconds beside the board after which a reach is over, though the hand is still in view."""
+_LAIN_FOR = 1.5
 _YOUNG = 0.45
 _SAME_SIDE = math.radians(50)
+_OTHER_SIDE = math.radians(80)
+_KNOWN_BEARING = 3.0
+"""In cells covered times seconds."""
 _STILL = 0.8
 """How much two masks of a hand that has not moved overlap."""
 
@@ -56,11 +62,15 @@ class _Hand:
     pose: Mask
     """Its mask when it last moved."""
     moved: float
+    largest: int = 0
+    bearing: complex = 0j
     side: complex = 0j
     cells: frozenset[int] = frozenset()
     dwell: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
     arrived: bool = False
     """It has been over a cell, and not only beside the board."""
+    over_board: float = 0.0
+    """When it last was."""
 
     @property
     def resting(self) -> bool:
@@ -72,6 +82,7 @@ class _Hand:
         return alike and (self.start - older.start < _YOUNG or time - self.start < _YOUNG)
 
     def absorb(self, part: "_Hand") -> None:
+        self.over_board = max(self.over_board, part.over_board)
         self.entry, self.side, self.arrived = (
             self.entry | part.entry,
             self.side + part.side,
@@ -81,7 +92,7 @@ class _Hand:
     def reach(self, over: bool) -> Reach:
         side = cmath.phase(self.side) if self.side else None
         cells = frozenset() if over else self.cells
-        return Reach(self.number, self.start, self.seen, side, cells, dict(self.dwell), over, self.resting)
+        return Reach(self.number, self.start, self.over_board, side, cells, dict(self.dwell), over, self.resting)
 
 
 class Hands:
@@ -90,6 +101,7 @@ class Hands:
         self._count = 0
         self._rim = np.ones(((rows + 2 * MARGIN) * COVER_PER_CELL, (columns + 2 * MARGIN) * COVER_PER_CELL), bool)
         self._rim[1:-1, 1:-1] = False
+        self._covered_since = np.full(self._rim.shape, np.inf)
         across, down = np.meshgrid(np.arange(columns + 2 * MARGIN), np.arange(rows + 2 * MARGIN))
         self._places = across - across.mean() + 1j * (down - down.mean())
 
@@ -101,9 +113,24 @@ class Hands:
         """Nothing has moved since the last look."""
         for hand in self._hands:
             hand.seen = time
-            if hand.dwell and not hand.resting:
+            if hand.dwell and hand.cells and not hand.resting:
                 hand.dwell[self._held(hand)] += seconds
-        return tuple(hand.reach(over=False) for hand in self._hands if hand.arrived)
+        return self._reaches([], time)
+
+    def _reaches(self, gone: list[_Hand], time: float) -> tuple[Reach, ...]:
+        reaches = [hand.reach(over=True) for hand in gone if hand.arrived]
+        for hand in self._hands:
+            if hand.cells:
+                hand.start, hand.arrived, hand.over_board = hand.start if hand.arrived else time, True, time
+            if hand.arrived:
+                withdrawn = time - hand.over_board >= _WITHDRAWN_AFTER
+                reaches.append(hand.reach(over=withdrawn))
+                if withdrawn:
+                    self._count += 1
+                    hand.number, hand.arrived, hand.side, hand.largest = self._count, False, 0j, 0
+                    hand.bearing = 0j
+                    hand.dwell.clear()
+        return tuple(reaches)
 
     @staticmethod
     def _held(hand: _Hand) -> int:
@@ -111,12 +138,48 @@ class Hands:
 
     def follow(self, sight: Sight, hidden: Mask, time: float, seconds: float) -> tuple[Reach, ...]:
         """`hidden` is rows × columns, and `seconds` have passed since the last call."""
-        masks = self._share_out(sight.cover > 0.5, time)
+        cover = sight.cover > 0.5
+        self._covered_since = np.where(cover, np.minimum(self._covered_since, time), np.inf)
+        masks = self._share_out(cover, time)
+        for hand, mask in list(masks.items()):
+            if self._only_leaves_behind(hand, mask, time):
+                self._count += 1
+                del masks[hand]
+                masks[_Hand(self._count, time, time, mask, mask & self._rim, mask, time - RESTS_AFTER)] = mask
+        for hand, mask in list(masks.items()):
+            if (other := self._another_arm(hand, mask, sight)) is not None:
+                self._count += 1
+                masks[_Hand(self._count, time, time, other, other & self._rim, other, time)] = other
+                masks[hand], hand.entry = mask & ~other, hand.entry & ~other
+                if np.count_nonzero(masks[hand]) < _SMALLEST:
+                    del masks[hand]
         gone = [hand for hand in self._hands if hand not in masks]
         self._hands = sorted(masks, key=lambda hand: hand.number)
         for hand, mask in masks.items():
             self._move(hand, mask, sight, hidden, time, seconds)
-        return tuple(hand.reach(over=hand in gone) for hand in (*gone, *self._hands) if hand.arrived)
+        return self._reaches(gone, time)
+
+    def _another_arm(self, hand: _Hand, mask: Mask, sight: Sight) -> Mask | None:
+        """The part of a hand's mask that is a second hand, which came in touching it and points another way."""
+        if (
+            hand.resting
+            or abs(hand.bearing) < _KNOWN_BEARING
+            or len(self._hands) > 1 + sum(h.resting for h in self._hands)
+        ):
+            return None
+        bearings = sight.cells[..., BEARING] @ np.array([1, 1j]) * (abs(hand.bearing) / hand.bearing)
+        foreign = (np.abs(bearings) > 0.6) & (np.abs(np.angle(bearings)) > _OTHER_SIDE) & (per_cell(mask) > 0.5)
+        if np.count_nonzero(foreign) < 4:
+            return None
+        other = mask & grown(foreign.repeat(COVER_PER_CELL, 0).repeat(COVER_PER_CELL, 1), 2)
+        return other if np.count_nonzero(other & self._rim) >= COVER_PER_CELL else None
+
+    def _only_leaves_behind(self, hand: _Hand, mask: Mask, time: float) -> bool:
+        """Whether the hand has gone, and this is something that lay under or beside it."""
+        area, old = np.count_nonzero(mask), grown(self._covered_since <= time - _LAIN_FOR, 1)
+        shrunk = not hand.resting and area < 0.4 * hand.largest
+        hand.largest = max(hand.largest, int(area))
+        return bool(shrunk and np.count_nonzero(mask & old) > 0.9 * area and _overlap(hand.mask, mask) > _STILL)
 
     def _share_out(self, cover: Mask, time: float) -> dict[_Hand, Mask]:
         masks: dict[_Hand, Mask] = {}
@@ -166,11 +229,11 @@ class Hands:
         inner = (slice(MARGIN, -MARGIN),) * 2
         near = per_cell(grown(mask, 2))[inner] > 0
         hand.cells = frozenset(np.flatnonzero((share[inner] > 0.2) | (hidden & near)).tolist())
-        hand.arrived = hand.arrived or bool(hand.cells)
         if hand.resting:
             return
         bearings = sight.cells[..., BEARING]
         bearing = complex((share * (bearings[..., 0] + 1j * bearings[..., 1])).sum())
+        hand.bearing += bearing * seconds
         if bearing:
             shoulder = complex((share * self._places).sum()) / float(share.sum()) + _SHOULDER * bearing / abs(bearing)
             hand.side += shoulder / abs(shoulder) * abs(bearing) * seconds

@@ -15,6 +15,8 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
+_INK = 3.0
+"""The most that the amount of pattern on a top counts for a plain end or a symbol."""
 _UNLIKE = 6.0
 """The most that a symbol's shape can count."""
 _CONTINUITY, _MOST_HELD = 0.7, 2.5
@@ -33,6 +35,7 @@ class Reader:
         self._tops: dict[int, Top] = {}
         self._vouched: set[int] = set()
         self._whose = np.zeros((size * size, len(CLOCKWISE)), np.float32)
+        self._plainness = np.zeros(size * size, np.float32)
         self._seats: list[Seat] = []
         self._surprise: list[list[float]] = []
         self._glimpse: Glimpse | None = None
@@ -43,7 +46,8 @@ class Reader:
             surprise = -log_softmax(self._sharpness * self._logits(glimpse) + self._continuity(glimpse))
             renewed = glimpse.changed.ravel() | (glimpse.settled.ravel() & (self._held < 0))
             self._held = np.where(renewed, surprise.argmin(axis=1), self._held)
-            self._look_at_symbols(frame, glimpse, viewer, surprise[:, _SYMBOL] < 2)
+            self._look_at_symbols(frame, glimpse, viewer, surprise[:, 0] > 1)
+            surprise[:, 1:] += _INK * np.maximum(self._plainness[:, None] * (-1, 1), 0)
             faces = np.column_stack([surprise[:, :_SYMBOL], surprise[:, _SYMBOL:] + self._whose])
             self._surprise = np.minimum(faces, _SURE_ENOUGH).tolist()
         nudged = frozenset(np.flatnonzero(glimpse.nudged).tolist())
@@ -62,14 +66,14 @@ class Reader:
         kept = np.clip(_CONTINUITY * (np.logaddexp(change[:, 0], change[:, 1]) - change[:, 2]), -_MOST_HELD, _MOST_HELD)
         return np.asarray(kept[:, None] * (self._held[:, None] == np.arange(3)), np.float32)
 
-    def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, symbol: np.ndarray) -> None:
-        """A top is matched once it has settled, and again only when it has been handled."""
+    def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, occupied: np.ndarray) -> None:
+        """A top is matched once it has settled, and again whenever it has been hidden or has changed."""
         changed = (glimpse.changed | glimpse.nudged).ravel()
-        showing, settled = symbol & ~glimpse.hidden.ravel(), glimpse.settled.ravel()
-        for cell in [cell for cell in self._tops if changed[cell] or not (showing[cell] or glimpse.hidden.flat[cell])]:
+        showing, settled = occupied & ~glimpse.hidden.ravel(), glimpse.settled.ravel()
+        for cell in [cell for cell in self._tops if changed[cell] or not showing[cell]]:
             del self._tops[cell]
-            self._vouched.discard(cell)
-            self._whose[cell] = 0
+            self._whose[cell] = self._plainness[cell] = 0
+        self._vouched -= set(np.flatnonzero(changed).tolist())
         offsets = self._outputs(glimpse)[:, TOP]
         for cell in np.flatnonzero(showing & settled).tolist():
             if cell not in self._tops:
@@ -79,7 +83,8 @@ class Reader:
                 self._match(cell)
 
     def _match(self, cell: int) -> None:
-        surprise = self.symbols.surprise(self._tops[cell])
+        self._plainness[cell] = self.symbols.plainness(self._tops[cell])
+        surprise = self.symbols.surprise(self._tops[cell]) if self._plainness[cell] < 1 else {}
         unseated = len(surprise) == len(self._seats) > 0
         self._whose[cell] = [min(surprise.get(seat, _UNLIKE if unseated else 0.0), _UNLIKE) for seat in CLOCKWISE]
 
@@ -109,7 +114,7 @@ class Reader:
         step = features.T @ (error / ((features**2).sum(axis=1, keepdims=True) + 1))
         self.taste = _LEARNING_RATE * step + (0 if self.taste is None else (1 - _FORGETTING) * self.taste)
         for cell, top in self._tops.items():
-            if cell not in self._vouched and faces[cell] in CLOCKWISE:
+            if cell not in self._vouched and faces[cell] in CLOCKWISE and self._plainness[cell] <= 0:
                 self._vouched.add(cell)
                 if self._whose[cell, CLOCKWISE.index(faces[cell])] < 2:
                     self.symbols.add(faces[cell], top)

@@ -25,6 +25,7 @@ _radii = np.linspace(0.08, 1, _RADII)[:, None] * _REACH
 _turns = np.exp(2j * np.pi * np.arange(_ANGLES) / _ANGLES)
 _points = np.array([complex(*shift) + _radii * _turns for shift in _SHIFTS]).reshape(-1, _ANGLES)
 _MAP = (np.stack([_points.real, _points.imag], axis=-1) + (SIDE_PX - 1) / 2).astype(np.float32)
+_INKED = np.hypot(*(np.mgrid[:SIDE_PX, :SIDE_PX] - (SIDE_PX - 1) / 2)) < 0.8 * _REACH
 _WEIGHTS = (np.sqrt(_radii / _REACH) * np.minimum(1, 2.4 - 2 * _radii / _REACH)).astype(np.float32)[..., None]
 
 
@@ -44,6 +45,12 @@ class Top:
         ) * _WEIGHTS
         rings /= np.sqrt((rings**2).sum(axis=(1, 2, 3), keepdims=True)) + 1e-6
         return np.fft.rfft(rings, axis=2).astype(np.complex64)
+
+    @cached_property
+    def ink(self) -> float:
+        """How much pattern the middle of the top has."""
+        light = cv2.GaussianBlur(np.log(self.picture_bgr + np.float32(10)), (0, 0), 0.8)
+        return float(light[_INKED].std(axis=0).max())
 
     def likeness(self, others: list["Top"]) -> Floats:
         """To each of the others, at the best turn and shift: 1 for the very same picture."""
@@ -74,6 +81,11 @@ class Symbols:
         # A top that resembles no symbol says little about any of them.
         trust = min(max((best - 0.45) / 0.3, 0), 1)
         return {seat: _SHARPNESS * trust * (best - score) for seat, score in scores.items()}
+
+    def plainness(self, top: Top) -> float:
+        """From 1 for a top with far less on it than the faintest symbol, to -1 for one with as much."""
+        faintest = min((float(np.median([each.ink for each in own])) for own in self.tops.values()), default=0.0)
+        return min(max((0.55 - top.ink / faintest) / 0.25, -1), 1) if faintest else 0.0
 
     def portraits(self) -> dict[Seat, Picture]:
         """The most typical top of each seat."""

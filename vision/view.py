@@ -36,9 +36,7 @@ class Viewer:
         whole, fraction = cv2.convertMaps(dense, None, cv2.CV_16SC2, nninterpolation=nearest)  # type: ignore[call-overload]
         return whole, None if nearest else fraction
 
-    def _cut(
-        self, picture: Picture, maps: _Maps, shrink: int
-    ) -> Picture:
+    def _cut(self, picture: Picture, maps: _Maps, shrink: int) -> Picture:
         how = cv2.INTER_NEAREST if maps[1] is None else cv2.INTER_LINEAR
         cut = cv2.remap(picture, maps[0], maps[1], how, None, cv2.BORDER_REPLICATE)
         if shrink > 1:

@@ -19,6 +19,7 @@ INNER = (slice(MARGIN, -MARGIN),) * 2
 _MOTION = 0.3
 """A change in the thumbnail that is worth a look: about 7% of a point's brightness."""
 _LOOK_ANYWAY = 2.0
+_FURNITURE_AFTER = 5.0
 _LONGEST_STEP = 0.5
 
 
@@ -50,6 +51,7 @@ class Watcher:
         self._thumbnail: Floats | None = None
         self._last: Glimpse | None = None
         self._time = self._due = self._checked = 0.0
+        self._margin = np.pad(np.zeros((grid.rows, grid.columns), bool), MARGIN, constant_values=True)
         self._nothing = np.zeros((grid.rows, grid.columns), bool)
 
     def move_to(self, grid: Grid) -> None:
@@ -74,6 +76,9 @@ class Watcher:
         hidden = sight.cells[..., HIDDEN] > -0.5
         reaches = self.hands.follow(sight, hidden[INNER], time, seconds)
         news = reference.update(view, sight, hidden, time, still, busy=not still and self.hands.busy(time, 1.0))
+        if sight.cover.max() > 0.5 and not self.hands.busy(time, _FURNITURE_AFTER):
+            # What has lain beside the board for so long is part of the table.
+            reference.take(view, self._margin & ~grown(hidden & ~self._margin, 1))
         self._due = min(reference.due, time + _LOOK_ANYWAY)
         self._last = Glimpse(
             sight, True, hidden[INNER], reaches, news.settled[INNER], news.changed[INNER], news.nudged[INNER]

@@ -7,10 +7,11 @@ from referee.corrections import takes_turn
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome
 from referee.game import Game, apply
 from referee.tracking.history import History
+from referee.tracking.meanings import MISSING_AFTER
 
 CLEARLY = 2.0
 """By how much a ruling must beat every history that lacks it."""
-_WAIT = {FoulCode.BARREL_MISSING: 4.0, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
+_WAIT = {FoulCode.BARREL_MISSING: MISSING_AFTER, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
 _FOUL_WAIT, _HAND_WAIT, _CALL_WAIT = 0.35, 2.5, 1.0
 """Seconds for which a foul, a foul whose hand is still there, and a call must hold."""
 

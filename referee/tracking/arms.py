@@ -6,7 +6,7 @@ from collections import deque
 from referee.board import Seat
 from referee.reading import Reach
 
-MOST = 4.0
+MOST = 5.0
 """The most that an arm can count: less than any foul, because a parent may move for a child."""
 _SIDES = {"E": 0.0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
 _USUAL_SPREAD, _OWN_SPREAD = math.radians(36), math.radians(14)
@@ -38,7 +38,7 @@ class Arms:
         if side is None:
             return dict.fromkeys(self._seen, 0.0)
         chances = {
-            seat: 0.01
+            seat: 0.005
             + (
                 _USUAL_WEIGHT * _bell(side, _SIDES[seat], _USUAL_SPREAD)
                 + sum(_bell(side, at, _OWN_SPREAD) for at in seen)

@@ -43,6 +43,11 @@ class Step:
     nudged: frozenset[int] = frozenset()
     lifted: frozenset[int] = frozenset()
     """Cells that were seen without their barrel while the hand was there."""
+    lain_on: frozenset[int] = frozenset()
+    """Cells under something that rests there."""
+    crowded: bool = False
+    """The next hand was already at work, and may have changed what this step shows."""
+    after_crowd: bool = False
     after_gap: bool = False
 
     def is_news(self, cell: int) -> bool:
@@ -65,9 +70,9 @@ class _Look:
         return self._sure_of is not None and surprise[self._sure_of] > CONTRADICTS + 3
 
     def add(self, surprise: Sequence[float], seconds: float) -> None:
+        self.seconds += seconds
         if self._sure_of is not None and surprise[self._sure_of] < 0.05:
             return  # Most cells, most of the time: the same again.
-        self.seconds += seconds
         share = min(seconds / min(self.seconds, FIRM) * (1.5 if self.seconds < FIRM else 1), 1)
         self.surprise = [
             old + (new - old) * share for old, new in zip(self.surprise or surprise, surprise, strict=True)
@@ -87,6 +92,7 @@ class _Visit:
     left: dict[int, float] = field(default_factory=dict)
     """When it was last over each."""
     lifted: set[int] = field(default_factory=set)
+    shared: set[int] = field(default_factory=set)
 
 
 class Evidence:
@@ -177,6 +183,10 @@ class Evidence:
         for reach in reading.reaches:
             visit = self._visits.setdefault(reach.number, _Visit(reach))
             visit.reach = reach
+            if reach.resting:
+                # What lies still does nothing to the cells that it no longer hides.
+                visit.before = {cell: look for cell, look in visit.before.items() if cell in reach.cells}
+                visit.left = {cell: visit.left[cell] for cell in visit.before}
             for cell in reach.cells:
                 visit.before.setdefault(cell, self._looks[cell])
                 visit.left[cell] = reading.time
@@ -216,8 +226,14 @@ class Evidence:
 
     def _take_step(self, visit: _Visit, time: float) -> Step:
         closed = self._open(time, visit.reach, frozenset(visit.before))
+        crowded = False
         costs = list(self.step.costs)
         for other in self._visits.values():
+            later = other.reach.start > visit.reach.start and not (other.reach.resting or visit.reach.resting)
+            if later and other.before.keys() & visit.before.keys():
+                # Where two hands have met, it is never quite sure which was over what.
+                crowded = True
+                other.shared |= visit.before.keys()
             for cell in other.before.keys() & visit.before.keys() if other is not visit else ():
                 # Only what was seen between the two hands tells what the first one did.
                 look = other.before[cell]
@@ -225,6 +241,9 @@ class Evidence:
                 if other.left[cell] < visit.left[cell]:
                     del other.before[cell], other.left[cell]
         self.step = replace(self.step, costs=tuple(costs), lifted=frozenset(visit.lifted))
+        self.step = replace(self.step, touched=self.step.touched | visit.shared, crowded=crowded)
+        lain_on = (other.reach.cells for other in self._visits.values() if other.reach.resting)
+        self.step = replace(self.step, lain_on=frozenset().union(*lain_on))
         if visit.reach.over:
             del self._visits[visit.reach.number]
         else:
@@ -236,7 +255,9 @@ class Evidence:
         closed = self.step
         known = tuple(now or before for now, before in zip(closed.costs, closed.known, strict=True))
         costs = tuple(None if cell in touched else each for cell, each in enumerate(closed.costs))
-        self.step = Step(time, reach, touched, costs, closed.costs, known, after_gap=after_gap)
+        self.step = Step(
+            time, reach, touched, costs, closed.costs, known, after_crowd=closed.crowded, after_gap=after_gap
+        )
         self._complete -= touched
         return closed
 

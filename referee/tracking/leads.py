@@ -45,13 +45,14 @@ def evident(table: State, step: Step) -> Iterator[Lead]:
         ways = None
         for end, found in targets.items():
             if max(lost, found) < _SPEAKS:
-                if min(lost, found) < -_SPEAKS or step.reach is None:
+                if min(lost, found) < -_SPEAKS or step.reach is None or step.reach.resting:
                     continue
                 ways = _ways(table, start) if ways is None else ways
                 if table.board.cells[end] not in ways:
                     continue
             unseen = (step.costs[start] is None) + (step.costs[end] is None)
             cost = odds.GUESS * unseen + odds.UNTOUCHED * ((start not in step.touched) + (end not in step.touched))
+            cost += odds.UNTOUCHED * (step.costs[start] is None and start in step.lain_on)
             for face in _faces_on_arrival(table, start, end, step.costs[end]):
                 deed = Deed(table.board.cells[start], table.board.cells[end], face)
                 yield Lead(deed, cost, unseen > 0, min(lost, found) > -_SPEAKS and max(lost, found) > _SPEAKS)

@@ -12,6 +12,8 @@ from referee.tracking import calls, odds
 from referee.tracking.arms import another_arm
 from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
+MISSING_AFTER = 4.0
+"""Seconds off the board after which a barrel is missing."""
 _SAME_REACH_WITHIN = 0.35
 """Seconds for which a hand may be lost from view."""
 
@@ -106,7 +108,7 @@ def _afresh(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
 
 
 def _fouled(history: History, foul: Foul, table: State) -> History:
-    cost = odds.LEFT_UP if foul.code == FoulCode.TURNED_UP and foul.start == foul.end else odds.FOUL
+    cost = odds.WRONG_END if foul.code in (FoulCode.TURNED_UP, FoulCode.EARLY_FLIP) else odds.FOUL
     fouled = replace(history, events=(*history.events, foul), cost=history.cost + cost)
     return fouled.showing(table, Pending(Why.FOUL, foul.end if table[foul.end] else None))
 
@@ -118,7 +120,7 @@ def _moved(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     if barrel is None:
         return
     if barrel.face in acting:
-        movers = {barrel.face: arms[barrel.face] / 2}
+        movers = {barrel.face: 0.7 * arms[barrel.face]}
     elif barrel.flipped:
         movers = {seat: arms[seat] + (0 if seat in acting else odds.UNNOTICED_TURN) for seat in state.playing}
     else:
@@ -169,14 +171,14 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     )
     undone = replace(undone, guessed=history.guessed)
     held = bool(reach and last.reach and (reach.number == last.reach.number))
+    # Anyone may move a flipped barrel. Only the arm tells this from the next player's move, so it must be the same.
+    anyones = before.faces[before.board.index(move.start)] == FLIPPED
+    same_arm = 2 * moment.arms[move.seat] + another_arm(last.reach, reach) if anyones else 0.0
     if deed.end == move.start:
         if deed.face not in (FLIPPED, before.faces[before.board.index(move.start)]):
             return
         if not held:
-            cost = odds.TAKE_OWN_BACK
-            if before.faces[before.board.index(move.start)] == FLIPPED:
-                # Nothing but the arm tells this from the next player's move, so it must be the very same arm.
-                cost = odds.TAKE_BACK + 2 * moment.arms[move.seat] + another_arm(last.reach, reach)
+            cost = odds.TAKE_BACK + same_arm if anyones else odds.TAKE_OWN_BACK
             undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), cost)
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return
@@ -185,7 +187,7 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     jumps_on = _is_jump(before, move.start, move.end) and _is_jump(before, move.end, deed.end)
     jumps_on = jumps_on and deed.end in routes(history.table, move.seat, move.end, jump_own=True, past_home=True)
     if held or stayed or jumps_on:
-        cost = 0.5 if held else odds.JUMP_ON if jumps_on else odds.TAKE_BACK
+        cost = 0.5 if held else same_arm + (odds.JUMP_ON if jumps_on else odds.TAKE_BACK)
         whole = Deed(move.start, deed.end, deed.face)
         if amended := _ruled(undone.costing(cost), replace(before, turn=move.seat), move.seat, whole, moment):
             yield amended
@@ -203,9 +205,12 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
     # A barrel that was off the board for a moment was only on its way.
     refund = -pending.deposit
     if after.pending is None:
-        yield put_back.costing(odds.PUT_RIGHT + refund)
-        if foul.code == FoulCode.BARREL_MISSING and deed.face == FLIPPED:
-            yield from peeks(put_back.costing(refund - 1), foul.end, moment)
+        # A flipped barrel that is soon back has been looked at.
+        looked = foul.code == FoulCode.BARREL_MISSING and deed.face == FLIPPED
+        soon = looked and moment.time - (foul.time or 0) < MISSING_AFTER
+        yield put_back.costing(refund + (odds.NOT_LOOKED_AT if soon else odds.PUT_RIGHT))
+        if looked:
+            yield from peeks(put_back.costing(refund + (0 if soon else odds.STANDS)), foul.end, moment)
         return
     if deed.start == pending.cell:
         yield replace(after.costing(odds.STILL_WRONG), pending=Pending(Why.FOUL, deed.end))

@@ -5,8 +5,8 @@ foul needs clear evidence to be believed, and then beats every legal story that 
 """
 
 FOUL = 7.5
-LEFT_UP = 5.5
-"""`turned_up`, which shows at one cell only."""
+WRONG_END = 5.5
+"""A foul that shows at one cell only: a barrel the wrong way up."""
 STANDS = 1.5
 ONE_SHORT = 5.0
 """More, for playing on with a barrel too few or too many. A misread cell is far likelier."""
@@ -40,6 +40,7 @@ GUESS = 1.6
 DETOUR = 1.7
 """A move that leaves no trace at one end."""
 
+NOT_LOOKED_AT = 3.5
 IN_HAND = 2.0
 BEGIN_CALL = 2.5
 OVERRULE = 4.5
@@ -47,5 +48,7 @@ OVERRULE = 4.5
 
 CATCH_UP, CATCH_UP_EACH_CELL = 11.0, 2.0
 
+CROWDED = 0.2
+"""The weight of an emptied cell when the next hand may have taken its barrel."""
 OLD_NEWS = 0.2
 """The weight of a reading that only repeats itself: a camera that misreads a cell will do so again."""

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from referee.board import Cell, Seat
@@ -10,8 +11,9 @@ from referee.state import FLIPPED, State
 from referee.tracking import odds
 from referee.tracking.evidence import Step
 
-_USUAL_DWELL = 1.2
-"""Seconds at one barrel that are as likely to be a peek as not."""
+_QUICKEST = 1.38
+"""Seconds to lift a barrel, look and put it back: the mean of the whole reach and of its stay at one cell."""
+_STEEPNESS = 30
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Lingering:
     idle: float
 
 
-def lingering(step: Step, table: State) -> Lingering | None:
+def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering | None:
     reach = step.reach
     dwell = {cell: reach.dwell.get(cell, 0.0) for cell in step.touched if reach and table.faces[cell] == FLIPPED}
     if reach is None or not dwell:
@@ -31,7 +33,9 @@ def lingering(step: Step, table: State) -> Lingering | None:
     stay = max(reach.dwell.values(), default=0.0)
     lifted = [cell for cell in dwell if cell in step.lifted]
     nudged = [cell for cell in dwell if cell in step.nudged and dwell[cell] > 0.5 * stay]
-    speaks = min(max(4 * (stay - _USUAL_DWELL), -3.5), 2) + (1.0 if nudged else -0.5)
+    speaks = min(max(_STEEPNESS * ((stay + reach.end - reach.start) / 2 - _QUICKEST), -12), 2.8) + (
+        1.0 if nudged else -0.5
+    )
     if max(dwell.values()) < 0.2 * stay:
         speaks -= 1.5
     if lifted:
@@ -40,7 +44,9 @@ def lingering(step: Step, table: State) -> Lingering | None:
         speaks -= 5
     handled = lifted or nudged
     cell = table.board.cells[handled[0]] if len(handled) == 1 and (lifted or len(step.nudged) == 1) else None
-    return Lingering(cell, _surprise(speaks), odds.IDLE + _surprise(-speaks))
+    # A player who is about to call looks under their own home, on turn or not.
+    checking = any(arms[seat] < 1 for seat in looks_under_homes(step, table))
+    return Lingering(cell, _surprise(speaks), odds.IDLE + min(_surprise(-speaks), 1 if checking else math.inf))
 
 
 def looks_under_homes(step: Step, state: State) -> Counter[Seat]:
@@ -50,8 +56,8 @@ def looks_under_homes(step: Step, state: State) -> Counter[Seat]:
     for seat in state.playing if reach and not reach.resting else ():
         if reach and home_is_full(state, seat):
             home = [state.board.index(cell) for cell in state.board.home(seat, state.seats)]
-            if any(reach.dwell.get(cell, 0) > _USUAL_DWELL / 2 for cell in home):
-                looks[seat] = max(int((reach.end - reach.start) / (1.5 * _USUAL_DWELL)), 1)
+            if any(reach.dwell.get(cell, 0) > _QUICKEST / 2 for cell in home):
+                looks[seat] = max(int((reach.end - reach.start) / (1.3 * _QUICKEST)), 1)
     return looks
 
 

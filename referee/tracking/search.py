@@ -41,10 +41,7 @@ class _Search:
         self.found: list[History] = []
         self.best = float("inf")
         self._origin = ""
-        self._repeated = [
-            earlier is not None and costs is not None and not step.is_news(cell)
-            for cell, (costs, earlier) in enumerate(zip(step.costs, step.earlier, strict=True))
-        ]
+        self._weights = [_weight_of_leaving(step, cell) for cell in range(len(step.costs))]
         self._misfits: dict[tuple[str, str], float] = {}
         self._leads: dict[tuple[str, str, bool], list[tuple[float, Lead]]] = {}
 
@@ -58,10 +55,12 @@ class _Search:
         if pending and pending.deposit and (reach is None or reach.over):
             # The hand has gone, so a barrel that is still off the board is no longer simply in it.
             owed = odds.FOUL - 1 - pending.deposit
-            history = replace(history, cost=history.cost + owed, pending=replace(pending, deposit=pending.deposit + owed))
+            history = replace(
+                history, cost=history.cost + owed, pending=replace(pending, deposit=pending.deposit + owed)
+            )
         moved = self._deepen([history], with_detours=False)
         acted = bool(reach and history.last and history.last.reach and history.last.reach.number == reach.number)
-        lingered = None if acted else lingering(step, history.table)
+        lingered = None if acted else lingering(step, history.table, self.moment.arms)
         self._score(history.costing(lingered.idle if lingered else 0 if acted or reach is None else odds.IDLE))
         if lingered and reach and history.cost + self._misfit(self._origin) < self.best + WIDTH:
             for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
@@ -87,8 +86,8 @@ class _Search:
         key = (self._origin, faces)
         if key not in self._misfits:
             self._misfits[key] = sum(
-                costs[FACES.index(face)] * (odds.OLD_NEWS if repeated and face == before else 1)
-                for before, face, costs, repeated in zip(*key, self.step.costs, self._repeated, strict=True)
+                costs[FACES.index(face)] * (weight if face == before else 1)
+                for before, face, costs, weight in zip(*key, self.step.costs, self._weights, strict=True)
                 if costs
             )
         return self._misfits[key]
@@ -158,6 +157,16 @@ class _Search:
         cost = odds.CATCH_UP + odds.CATCH_UP_EACH_CELL * len(wrong)
         caught_up = history.then(Correction(Action.CAUGHT_UP, changes, time=self.step.time), cost)
         self._score(replace(caught_up, turn_unknown=True))
+
+
+def _weight_of_leaving(step: Step, cell: int) -> float:
+    """How much a cell's reading counts against a history that leaves the cell as it was."""
+    costs = step.costs[cell]
+    if costs is not None and step.crowded and likeliest(costs) == EMPTY:
+        return odds.CROWDED
+    if step.earlier[cell] is not None and not step.is_news(cell) and not step.after_crowd:
+        return odds.OLD_NEWS
+    return 1.0
 
 
 def _key(history: History) -> Hashable:

@@ -43,7 +43,8 @@ class Tracker:
         if play := self._play:
             for step in closed:
                 play.close(step)
-            hand_there = evidence.is_there(evidence.step.reach) or (play.barrel_off_the_board and evidence.busy)
+            hiding = play.barrel_off_the_board or None in evidence.step.costs
+            hand_there = evidence.is_there(evidence.step.reach) or (evidence.busy and hiding)
             play.consider(evidence.step, reading.time, hand_there)
             if play.game.over:
                 self._end(play.game)
@@ -117,7 +118,7 @@ class Tracker:
             if not game.events and (seen > due or (None not in cells and not evidence.busy and seen < due)):
                 self._end(None)
                 return
-        if evidence.busy or not play.doubts(self._time):
+        if evidence.busy or not (play.doubts(self._time) or play.barrel_off_the_board):
             return
         cells = evidence.steady(_CLEARED_FOR / 2)
         swept = setting_up.barrels_seen(cells) + cells.count(None) <= barrels_each(game.start.seats)

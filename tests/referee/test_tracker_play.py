@@ -172,8 +172,26 @@ def test_a_face_up_move_withdraws_a_peek_that_was_only_a_long_thought():
 
 
 def test_a_peek_too_quick_to_notice_is_found_from_the_next_move():
-    table = middle().linger("S", "d4", 0.6).move("N", "a6", "a5")
+    table = middle().linger("S", "d4", 1.25)
+    assert table.record == []
+    table.move("N", "a6", "a5")
     assert (table.record, table.warnings) == (["S peeks", "N a6-a5"], set())
+
+
+def test_straightening_a_barrel_excuses_no_move_out_of_turn():
+    assert middle().linger("S", "d4", 0.7).move("N", "a6", "a5").record == ["out_of_turn a6-a5 open"]
+
+
+def test_a_barrel_that_a_second_hand_took_while_the_first_was_leaving_is_not_the_first_hands():
+    table = middle("NN..../....../..s.../....../..n.../S.....")
+    first = table.enter("S", "c4", "c3", "c2", "b3")
+    table.wait(0.6).carry("c4", "b3")
+    second = table.enter("N", "c3", "d1")
+    table.wait(0.2).carry("c2", "d1")
+    table.cover(first, "b3")
+    table.cover(second, "c4", "c3", "d1")
+    table.wait(0.3).leave(first).wait(0.5).leave(second).wait(2)
+    assert (table.record, table.warnings) == (["S c4-b3", "N c2-d1"], set())
 
 
 def test_a_reply_before_the_last_hand_has_left():

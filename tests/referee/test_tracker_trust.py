@@ -110,7 +110,7 @@ def test_with_an_owner_in_doubt_a_call_on_the_page_waits_for_the_symbols():
 def test_looking_under_several_barrels_only_makes_the_page_ask():
     table = TypedTable(SOUTH_HOME, turn="N")
     for cell in ROW_1[:3]:
-        table.linger("S", cell, 1.4)
+        table.linger("S", cell, 1.45)
     assert (table.notice, table.record, table.state.winner) == ("calling", [], None)
 
 

@@ -11,7 +11,7 @@ def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Se
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class CellNet(nn.Module):
+class CellNet(nn.Module):  # type: ignore[misc, unused-ignore]
     """Takes a view, its difference from the reference, and the lean. Gives the outputs of `layout`, and the cover."""
 
     def __init__(self) -> None:
