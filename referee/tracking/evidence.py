@@ -15,6 +15,9 @@ FIRM = 1.2
 """Seconds in view after which a cell's reading is complete."""
 CONTRADICTS = 4.0
 _LONGEST_FRAME = 0.4
+_GLANCE, _HINT = 0.25, 4.0
+"""The seconds that a glance needs, and the most that it counts."""
+_LEAVING = 0.35
 _BLIP = 0.15
 _GAP = 2.0
 """Seconds without a reading in which anything may have happened."""
@@ -98,6 +101,7 @@ class _Visit:
 class Evidence:
     def __init__(self, cells: int) -> None:
         self._looks: list[_Look | None] = [None] * cells
+        self._glances: dict[int, tuple[_Look, float]] = {}
         self._visits: dict[int, _Visit] = {}
         self._complete: set[int] = set()
         self._overruled: dict[int, str] = {}
@@ -147,6 +151,8 @@ class Evidence:
         working = next((visit for visit in self._visits.values() if not visit.reach.resting), None)
         for cell, look in enumerate(self._looks):
             if not reading.visible[cell] or cell in covered:
+                if look and look.seconds >= _GLANCE:
+                    self._glances[cell] = (look, time)
                 self._looks[cell] = None
                 continue
             if look and working and look.is_upset_by(reading.surprise[cell]):
@@ -237,7 +243,7 @@ class Evidence:
             for cell in other.before.keys() & visit.before.keys() if other is not visit else ():
                 # Only what was seen between the two hands tells what the first one did.
                 look = other.before[cell]
-                costs[cell] = look.costs if look and look.since > visit.left[cell] else None
+                costs[cell] = look.costs if look and look.since > visit.left[cell] else self._glanced(visit, cell)
                 if other.left[cell] < visit.left[cell]:
                     del other.before[cell], other.left[cell]
         self.step = replace(self.step, costs=tuple(costs), lifted=frozenset(visit.lifted))
@@ -250,6 +256,16 @@ class Evidence:
             visit.before = dict.fromkeys(visit.reach.cells)
             visit.left = dict.fromkeys(visit.reach.cells, time)
         return closed
+
+    def _glanced(self, visit: _Visit, cell: int) -> Costs | None:
+        """A hint from a glance at the cell during the reach: its barrel gone, or the cell as the hand was leaving."""
+        look, until = self._glances.get(cell, (None, 0.0))
+        known = self.step.known[cell]
+        if look is None or look.costs is None or known is None or look.since <= visit.reach.start:
+            return None
+        if until < visit.reach.end - _LEAVING and not (look.costs[0] == 0 < known[0]):
+            return None
+        return tuple(min(cost, _HINT) for cost in look.costs)
 
     def _open(self, time: float, reach: Reach | None, touched: frozenset[int], after_gap: bool = False) -> Step:
         closed = self.step

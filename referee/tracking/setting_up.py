@@ -10,6 +10,8 @@ from referee.view import Notice, NoticeCode
 _SYMBOL = "?"
 _LEEWAY = 3.0
 """How much a start position may contradict the board: a faint misreading must not keep a game from beginning."""
+_FAINT = 0.3
+"""The weight of a barrel in a home that reads as plain: its symbol may only be faint."""
 
 
 def _kinds(costs: Costs) -> dict[str, float]:
@@ -26,7 +28,10 @@ def seated(board: Board, cells: Sequence[Costs | None]) -> tuple[Seat, ...] | No
     for seats in SEATINGS:
         cost = 0.0
         for home, kind, anyones in zip(board.homes(seats), kinds, _ever_home(board), strict=True):
-            cost += kind[_SYMBOL if home else EMPTY] if kind else _LEEWAY + 1 if anyones else 0
+            if kind is None:
+                cost += (_LEEWAY + 1) * anyones
+            else:
+                cost += min(kind[_SYMBOL], kind[FLIPPED] + _FAINT * kind[_SYMBOL]) if home else kind[EMPTY]
             if cost > _LEEWAY:
                 break
         else:

@@ -216,3 +216,15 @@ def test_other_cells_are_read_while_a_hand_rests_on_the_edge():
     table.enter("S", "f1", "e1")
     table.wait(60).move("S", "a1", "a2").move("N", "a6", "a5")
     assert (table.record, table.standing.status) == (["S a1-a2", "N a6-a5"], "playing")
+
+
+def test_a_glance_between_two_hands_tells_which_flipped_barrel_went_where():
+    table = middle("NN..../....s./...n../...n../....../S.....")
+    first = table.enter("S", "e5", "d5", "d3", "e3")
+    table.wait(0.4).carry("e5", "e4")
+    table.cover(first, "e4", "d3", "e3")
+    table.wait(0.5).cover(first, "e4", "d3", "e3", "e5", "d5")
+    second = table.enter("N", "d3", "e4", "e3", "e5", "d5")
+    table.wait(0).leave(first).carry("d3", "d5")
+    table.wait(0.8).leave(second).wait(2)
+    assert (table.record, table.state["e4"].owners) == (["S e5-e4", "N d3-d5"], {"S"})
