@@ -66,7 +66,7 @@ class Pipeline:
             return self._stand()
         if self._focus.is_due(frame.time) and not glimpse.reaches:
             self._focus.check(watcher.viewer.view(frame.picture_bgr), frame.time)
-        if not self.blurred:
+        if not self._focus.is_worth_waiting_for(frame.time):
             standing = tracker.see(self._reader.read(frame, glimpse, watcher.viewer))
             self._meet(standing)
             if glimpse.fresh and (faces := tracker.settled):

@@ -65,8 +65,10 @@ class Announcer:
         event = best.events[at]
         followed = any(takes_turn(later) or isinstance(later, Call) for later in best.events[at + 1 :])
         match event:
-            case Foul(code, outcome=Outcome.OPEN):
+            case Foul(code, _, start, end, outcome=Outcome.OPEN):
                 wait = _WAIT.get(code, _HAND_WAIT if hand_there else _FOUL_WAIT)
+                if code == FoulCode.EARLY_FLIP and start == end:
+                    wait = MISSING_AFTER  # A barrel that has fallen over shows no symbol either.
                 return age >= wait and not (
                     disputed or best.guessed or (hand_there and code == FoulCode.BARREL_MISSING)
                 )

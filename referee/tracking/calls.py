@@ -23,8 +23,10 @@ def begun(history: History, deed: Deed, arms: Mapping[Seat, float], time: float)
 def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
     assert history.pending is not None
     state, seat = history.state, history.pending.seat
-    barrel = state[deed.start] if deed.start else None
-    if seat is None or deed.start is None or barrel is None:
+    # A barrel may be carried off to be turned over, and come back symbol up.
+    cell = deed.start or deed.end
+    barrel = state[cell] if cell else None
+    if seat is None or barrel is None:
         return
     home = state.board.home(seat, state.seats)
     if deed.end is None:
@@ -32,7 +34,7 @@ def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
         as_tracked = True
         if barrel.face not in (FLIPPED, seat):
             return
-    elif deed.start == deed.end and deed.start in home and deed.face.isupper():
+    elif cell == deed.end and cell in home and deed.face.isupper():
         as_tracked = deed.face in barrel.owners
     else:
         return

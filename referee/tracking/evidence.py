@@ -169,7 +169,7 @@ class Evidence:
             overtaken = any(
                 other.reach.over and other.reach.start > visit.reach.start for other in self._visits.values()
             )
-            if visit.reach.over or self._has_played(visit, hurry=overtaken):
+            if visit.reach.over or self._has_played(visit, 0.2 if overtaken else None):
                 closed.append(self._take_step(visit, time))
                 self._refresh(frozenset())
         self._refresh(reading.nudged)
@@ -198,9 +198,12 @@ class Evidence:
                 visit.left[cell] = reading.time
 
     def _drop_blips(self) -> None:
-        """What was seen for an instant did nothing by itself: it was the blurred tail of a hand, or a shadow."""
+        """What was seen for an instant is the blurred tail of another hand, or a shadow, unless it did something."""
+        ending = sum(visit.reach.over for visit in self._visits.values())
         for number, visit in list(self._visits.items()):
             if visit.reach.over and visit.reach.end - visit.reach.start < _BLIP:
+                if ending == 1 and self._has_played(visit, least=0):
+                    continue
                 del self._visits[number]
                 for other in self._visits.values():
                     if other.reach.over:
@@ -213,7 +216,7 @@ class Evidence:
             if look and look.costs and known and look.seconds > 0.3 and min(look.costs[1:]) > 2 and known[0] > 2:
                 visit.lifted.add(cell)
 
-    def _has_played(self, visit: _Visit, hurry: bool) -> bool:
+    def _has_played(self, visit: _Visit, least: float | None) -> bool:
         """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
         for cell in visit.before:
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
@@ -221,7 +224,7 @@ class Evidence:
                 continue
             if cost_of(look.costs, likeliest(known)) < CONTRADICTS or self._touched_since(visit, cell):
                 continue
-            if look.seconds >= (0.2 if hurry else 4 * FIRM if likeliest(look.costs) == FACES[0] else FIRM):
+            if look.seconds >= (FIRM * (4 if look.costs[0] == 0 else 1) if least is None else least):
                 return True
         return False
 

@@ -214,7 +214,8 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
         return
     if deed.start == pending.cell:
         yield replace(after.costing(odds.STILL_WRONG), pending=Pending(Why.FOUL, deed.end))
-        if deed.end not in (None, foul.start) and history.state[foul.start]:
+        turned_away = foul.code == FoulCode.BARREL_MISSING
+        if deed.end and (turned_away or deed.end != foul.start) and history.state[foul.start]:
             for each in _afresh(put_back, Deed(foul.start, deed.end, deed.face), moment):
                 if refund or not each.foul:
                     yield each.costing(refund or odds.PUT_RIGHT_AND_MOVE)

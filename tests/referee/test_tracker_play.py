@@ -228,3 +228,10 @@ def test_a_glance_between_two_hands_tells_which_flipped_barrel_went_where():
     table.wait(0).leave(first).carry("d3", "d5")
     table.wait(0.8).leave(second).wait(2)
     assert (table.record, table.state["e4"].owners) == (["S e5-e4", "N d3-d5"], {"S"})
+
+
+def test_a_hand_that_is_seen_for_one_frame_can_still_take_a_barrel_to_peek():
+    table = middle()
+    hand = table.enter("S", "d4")
+    table.wait(0).faces["d4"] = "."
+    assert table.leave(hand).wait(1.5).put("S", "d4", "o").record == ["S peeks"]

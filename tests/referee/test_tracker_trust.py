@@ -184,3 +184,15 @@ def test_a_stored_game_resumes_with_its_warning():
     table.tracker.resume(game)
     assert table.wait(3).record == ["unreachable b2-b5 open"]
     assert table.move("S", "b5", "b2").record == ["unreachable b2-b5 put_back"]
+
+
+def test_a_caller_may_carry_each_barrel_off_to_turn_it_over():
+    table = TypedTable(SOUTH_HOME, turn="N")
+    for cell in ROW_1:
+        table.put("S", cell, ".", then=0.6).put("S", cell, "S")
+    assert (table.state.winner, table.warnings) == ("S", set())
+
+
+def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
+    table = TypedTable(MIDDLE, turn="S").put("S", "b2", "o", then=2.5).put("S", "b2", "S")
+    assert (table.record, table.warnings) == ([], set())
