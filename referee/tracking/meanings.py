@@ -253,12 +253,17 @@ def _flip_missed(history: History, deed: Deed, moment: Moment) -> Iterator[Histo
 
 
 def _call_dropped(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
-    """Play goes on with one barrel left up or off, so it was no call."""
+    """The one barrel that was off is put on another cell, or play goes on with it left up or off: it was no call."""
     assert history.pending is not None
-    if len(history.astray) != 1 or deed.start in (None, deed.end) or deed.end is None:
+    if len(history.astray) != 1 or deed.end in (None, deed.start):
         return
     (cell,) = history.astray
     left: Barrel | None = history.table[cell]
+    if deed.start is None:
+        if left is None and deed.end != cell:
+            before = replace(history.costing(1 - odds.BEGIN_CALL), table=history.state, pending=None)
+            yield from _afresh(before, Deed(cell, deed.end, deed.face), moment)
+        return
     foul = Foul(FoulCode.TURNED_UP if left else FoulCode.BARREL_MISSING, None, cell, cell, left, time=moment.time)
     for each in _afresh(replace(history, table=history.state, pending=None), deed, moment):
         if each.pending is None and cell not in (deed.start, deed.end):

@@ -31,7 +31,7 @@ def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering
     if reach is None or not dwell:
         return None
     stay = max(reach.dwell.values(), default=0.0)
-    lifted = [cell for cell in dwell if cell in step.lifted]
+    lifted = [cell for cell in dwell if cell in step.lifted and dwell[cell] > 0.2 * stay]
     nudged = [cell for cell in dwell if cell in step.nudged and dwell[cell] > 0.5 * stay]
     speaks = min(max(_STEEPNESS * ((stay + reach.end - reach.start) / 2 - _QUICKEST), -12), 2.8) + (
         1.0 if nudged else -0.5

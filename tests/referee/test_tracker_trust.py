@@ -196,3 +196,8 @@ def test_a_caller_may_carry_each_barrel_off_to_turn_it_over():
 def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
     table = TypedTable(MIDDLE, turn="S").put("S", "b2", "o", then=2.5).put("S", "b2", "S")
     assert (table.record, table.warnings) == ([], set())
+
+
+def test_a_barrel_taken_from_a_full_home_and_put_down_elsewhere_is_a_move():
+    table = TypedTable(SOUTH_HOME, turn="N").put("N", "a1", ".").put("N", "a2", "o")
+    assert (table.record, table.warnings) == (["N a1-a2"], set())
