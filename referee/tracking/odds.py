@@ -19,7 +19,7 @@ IDLE = 1.0
 """A reach that does nothing."""
 LATE_FLIP = 1.0
 JUMP_ON = 1.5
-TAKE_BACK = 3.0
+TAKE_BACK = 3.5
 """Of a flipped barrel, which the next player may just as well move straight back."""
 TAKE_OWN_BACK = 1.0
 ANTICLOCKWISE = 1.0
