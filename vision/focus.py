@@ -17,7 +17,8 @@ def sharpness(view_bgr: Picture) -> np.ndarray:
     grey = cv2.cvtColor(view_bgr, cv2.COLOR_BGR2GRAY).astype(np.float32)
     fine, middle, coarse = cv2.GaussianBlur(grey, (3, 3), 0), cv2.blur(grey, (5, 5)), cv2.blur(grey, (13, 13))
     detail = cv2.norm(fine, middle, cv2.NORM_L2SQR)
-    return detail / (np.array([cv2.norm(grey, cv2.NORM_L2SQR), cv2.norm(middle, coarse, cv2.NORM_L2SQR)]) + 1e-6)
+    scales = cv2.norm(grey, cv2.NORM_L2SQR), cv2.norm(middle, coarse, cv2.NORM_L2SQR)
+    return np.array([detail / (scale + 1e-6) for scale in scales])
 
 
 class Focus:
