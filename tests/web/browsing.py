@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from waitress import create_server, wasyncore
 
@@ -26,7 +26,9 @@ def serving(app):
         yield int(server.effective_port)
     finally:
         server.task_dispatcher.set_thread_count(0)
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        # A server that is already awake may close everything before it has been woken.
+        with suppress(OSError):
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
         thread.join(30)
 
 
