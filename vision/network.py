@@ -71,6 +71,12 @@ def log_softmax(logits: Floats) -> Floats:
     return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)), np.float32)
 
 
+def odds_of_change(cells: Floats) -> Floats:
+    """That each cell holds something else than in the reference, as a logarithm."""
+    change = log_softmax(cells[..., layout.CHANGE])
+    return np.asarray(change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]), np.float32)
+
+
 class Network:
     def __init__(self) -> None:
         # From memory, because OpenCV cannot open a path with non-ASCII letters on Windows.

@@ -5,8 +5,8 @@ import numpy as np
 from referee.board import CLOCKWISE, Seat
 from referee.reading import FACES, Reading
 from vision.frames import Frame
-from vision.layout import CHANGE, CONTENT, FEATURES, TOP
-from vision.network import Floats, log_softmax
+from vision.layout import CONTENT, FEATURES, TOP
+from vision.network import Floats, log_softmax, odds_of_change
 from vision.symbols import SIDE_PX, SPAN, Symbols, Top
 from vision.view import Viewer
 from vision.watcher import INNER, Glimpse
@@ -62,8 +62,7 @@ class Reader:
 
     def _continuity(self, glimpse: Glimpse) -> Floats:
         """A cell that looks as it does in the reference holds what it held, and one that does not, something else."""
-        change = log_softmax(self._outputs(glimpse)[:, CHANGE])
-        kept = np.clip(_CONTINUITY * (np.logaddexp(change[:, 0], change[:, 1]) - change[:, 2]), -_MOST_HELD, _MOST_HELD)
+        kept = np.clip(-_CONTINUITY * odds_of_change(self._outputs(glimpse)), -_MOST_HELD, _MOST_HELD)
         return np.asarray(kept[:, None] * (self._held[:, None] == np.arange(3)), np.float32)
 
     def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, occupied: np.ndarray) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.hands import Mask, grown, per_cell
 from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST
-from vision.network import Floats, Sight, exposure_gap, log_softmax
+from vision.network import Floats, Sight, exposure_gap, log_softmax, odds_of_change
 
 _SETTLES_IN, _SETTLES_BESIDE_A_HAND_IN = 0.25, 0.5
 _LASTS, _LASTS_UNTOUCHED = 0.5, 1.5
@@ -51,7 +51,7 @@ class Reference:
         contents, change = log_softmax(sight.cells[..., CONTENT]), log_softmax(sight.cells[..., CHANGE])
         occupied = np.logaddexp(contents[..., 1], contents[..., 2]) - contents[..., 0]
         self._occupied = occupied if self._occupied is None else self._occupied
-        odds = change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]) + _occupancy_odds(self._occupied, occupied)
+        odds = odds_of_change(sight.cells) + _occupancy_odds(self._occupied, occupied)
         for row, column in np.argwhere(~near_hand & (np.abs(odds) < _PATTERN)).tolist():
             odds[row, column] += _pattern_odds(self.view, view, row, column)
         changing = ~near_hand & (odds > _UNTOUCHED * ~(self._touched | still))

@@ -249,10 +249,15 @@ class Evidence:
                 costs[cell] = look.costs if look and look.since > visit.left[cell] else self._glanced(visit, cell)
                 if other.left[cell] < visit.left[cell]:
                     del other.before[cell], other.left[cell]
-        self.step = replace(self.step, costs=tuple(costs), lifted=frozenset(visit.lifted))
-        self.step = replace(self.step, touched=self.step.touched | visit.shared, crowded=crowded)
         lain_on = (other.reach.cells for other in self._visits.values() if other.reach.resting)
-        self.step = replace(self.step, lain_on=frozenset().union(*lain_on))
+        self.step = replace(
+            self.step,
+            touched=self.step.touched | visit.shared,
+            costs=tuple(costs),
+            lifted=frozenset(visit.lifted),
+            lain_on=frozenset().union(*lain_on),
+            crowded=crowded,
+        )
         if visit.reach.over:
             del self._visits[visit.reach.number]
         else:

@@ -79,6 +79,10 @@ class History:
         return replace(self, table=table, pending=pending)
 
     @property
+    def deposit(self) -> float:
+        return self.pending.deposit if self.pending else 0.0
+
+    @property
     def foul(self) -> Foul | None:
         """The foul that is open."""
         if self.pending is None or self.pending.why != Why.FOUL:

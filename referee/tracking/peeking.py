@@ -53,8 +53,10 @@ def looks_under_homes(step: Step, state: State) -> Counter[Seat]:
     """How many barrels of each full home this reach stayed at for long enough to look."""
     looks: Counter[Seat] = Counter()
     reach = step.reach
-    for seat in state.playing if reach and not reach.resting else ():
-        if reach and home_is_full(state, seat):
+    if reach is None or reach.resting:
+        return looks
+    for seat in state.playing:
+        if home_is_full(state, seat):
             home = [state.board.index(cell) for cell in state.board.home(seat, state.seats)]
             if any(reach.dwell.get(cell, 0) > _QUICKEST / 2 for cell in home):
                 looks[seat] = max(int((reach.end - reach.start) / (1.3 * _QUICKEST)), 1)

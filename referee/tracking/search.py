@@ -30,7 +30,7 @@ def extend(rivals: list[History], step: Step, arms: Mapping[Seat, float]) -> lis
     """The likeliest first, which costs 0."""
     search = _Search(step, Moment(step.time, step.reach, arms))
     for history in rivals:
-        if history.cost - (history.pending.deposit if history.pending else 0) < search.best + WIDTH:
+        if history.cost - history.deposit < search.best + WIDTH:
             search.explain(replace(history, older=len(history.events), guessed=False))
     return _likeliest(search.found, step.time)
 
@@ -116,7 +116,7 @@ class _Search:
         step, table = self.step, history.table
         turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
         for misfit, lead in self._leads_on(table, with_detours):
-            least = history.cost + lead.cost - (history.pending.deposit if history.pending else 0)
+            least = history.cost + lead.cost - history.deposit
             # A deed that leaves much unexplained may still be the first of several.
             if least + misfit > self.best + WIDTH and not (lead.promising and least < self.best):
                 continue
