@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from simulator.optics import Array, Camera
 from simulator.scene import Hand, Piece, Pose, Scene, Thing
-from simulator.setting import GRADES, Setting, any_colour, any_wood
+from simulator.setting import CELL_STYLES, GRADES, Setting, any_colour, any_wood
 from simulator.studio import Studio
 from vision.layout import CELL_PX, COVER_PER_CELL, VIEW_HEIGHT
 
@@ -39,11 +39,12 @@ def wild_setting(dice: Random, seed: int) -> Setting:
     size = WINDOW if dice.random() < (0.5 if other_game else 0.05) else 6
     setting = Setting.from_seed(seed, dice.choice(GRADES[1:]), size)
     board, pieces, light = setting.board, setting.pieces, setting.light
-    if dice.random() < 0.35:  # The hard case: plain wood in a recess of the same wood
-        style = dice.choice(("recess", "recess", "laser"))
+    if dice.random() < 0.5:  # The hard case: plain wood on the same wood, in flat light
+        style = dice.choice(("recess", "recess", *CELL_STYLES))
         burn = 0.0 if style == "recess" else dice.uniform(0.2, 0.9)
-        board = replace(board, style=style, wood=pieces.woods[0], depth=dice.uniform(0.04, 0.25), burn=burn)
-        light = replace(light, share=dice.uniform(0.15, 0.6), elevation=math.radians(dice.uniform(45, 88)))
+        depth = dice.uniform(0.04, 0.25) if style in ("recess", "laser") else 0.0
+        board = replace(board, style=style, wood=pieces.woods[0], depth=depth, burn=burn)
+        light = replace(light, share=dice.uniform(0.05, 0.6), elevation=math.radians(dice.uniform(45, 88)))
     elif dice.random() < 0.2:
         style = dice.choice(("chequers", "crossings", "colours"))
         board = replace(board, style=style, depth=0.0, burn=dice.uniform(0.1, 0.9))
@@ -185,7 +186,7 @@ class _Run:
             if number == 3 and dice.random() < 0.15:
                 light = Setting.from_seed(dice.getrandbits(30), "hard").light
                 self.studio = Studio(replace(self.setting, light=light), self.camera)
-            hands = tuple(self.hand() for _ in range(dice.choice((0, 1, 1, 1, 1, 1, 1, 2)) if number > 1 else 0))
+            hands = tuple(self.hand() for _ in range(dice.choice((0, 1, 1, 1, 1, 1, 1, 2, 2, 2)) if number > 1 else 0))
             held = tuple(
                 replace(self.place((0, 0)), x=hand.x, y=hand.y, lift=hand.lift, flip=dice.choice((0, 1, dice.random())))
                 for hand in hands
@@ -231,15 +232,14 @@ class _Run:
                 kind[at] = 1 + (piece.symbol if self.setting.pieces.shape == "tile" else piece.symbol % 2)
             placing[at], lying[at] = 1 + hash(piece) % 30000, piece.flip == 0.5
             top[at] = in_cells((piece.x, piece.y, self.setting.pieces.height - self.setting.board.depth)) - at[::-1]
-        hand = np.full(4, np.nan, np.float16)
-        if len(scene.hands) == 1:
-            only = scene.hands[0]
-            hand[:] = (*in_cells((only.x, only.y, VIEW_HEIGHT)), only.bearing, only.lift + 9 * (only.pose == Pose.FLAT))
+        hands = np.full((2, 4), np.nan, np.float16)
+        for row, hand in zip(hands, scene.hands, strict=False):
+            row[:] = (*in_cells((hand.x, hand.y, VIEW_HEIGHT)), hand.bearing, hand.lift + 9 * (hand.pose == Pose.FLAT))
         cover = cv2.resize(cover, (WINDOW * COVER_PER_CELL,) * 2, interpolation=cv2.INTER_AREA)
         truth = {"cover": cover, "content": content, "kind": kind, "placing": placing, "top": top, "lying": lying}
         places = np.stack(np.meshgrid(np.arange(WINDOW), np.arange(WINDOW)), axis=-1) - self.first
         lean = (places - self.camera.position[:2]) / (self.camera.position[2] - 0.5)
-        return {"picture": picture, "hand": hand, "lean": lean.astype(np.float16)} | truth
+        return {"picture": picture, "hands": hands, "lean": lean.astype(np.float16)} | truth
 
 
 def render_shard(folder: Path, number: int) -> None:
@@ -256,10 +256,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--shards", type=int, default=90, help=f"of {SHARD} runs and 57 MB each")
+    parser.add_argument("--first", type=int, default=0, help="the first shard: later ones hold other sets")
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    wanted = [number for number in range(args.shards) if not (args.folder / f"{number:04}.npz").exists()]
+    numbers = range(args.first, args.first + args.shards)
+    wanted = [number for number in numbers if not (args.folder / f"{number:04}.npz").exists()]
     with ProcessPoolExecutor(args.jobs) as pool:
         list(tqdm(pool.map(render_shard, [args.folder] * len(wanted), wanted), total=len(wanted), disable=None))
 
