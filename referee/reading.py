@@ -19,12 +19,12 @@ class Reach:
     """Where the arm comes from, as an angle round the board's middle: 0 is East and pi / 2 is South."""
     cells: frozenset[int] = frozenset()
     """The cells that it is over now."""
-    dwell: Mapping[int, float] = field(default_factory=dict)
-    """For how many seconds its fingers have stayed at each cell."""
+    fingers: Mapping[int, float] = field(default_factory=dict)
+    """Where its fingers are now: 1 at the likeliest cell, and less at others."""
     over: bool = False
-    """It has left. This is told once."""
+    """It has left or come to rest. This is told once."""
     resting: bool = False
-    """It has not moved for a while, and may be a cup."""
+    """It is over because it has lain still since `end`. It may be a cup."""
 
 
 @dataclass(frozen=True)

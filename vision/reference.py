@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.hands import Mask, grown, per_cell
 from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST
+from vision.masks import Mask, grown, per_cell
 from vision.network import Floats, Sight, exposure_gap, log_softmax, odds_of_change
 
 _SETTLES_IN, _SETTLES_BESIDE_A_HAND_IN = 0.25, 0.5

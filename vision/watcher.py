@@ -7,8 +7,9 @@ import numpy as np
 from calibration.grid import Grid
 from referee.reading import Reach
 from vision.frames import Frame
-from vision.hands import Hands, Mask, grown, per_cell
-from vision.layout import COVER_PER_CELL, HIDDEN, MARGIN
+from vision.hands import Hands
+from vision.layout import HIDDEN, MARGIN
+from vision.masks import SPECK, Mask, grown, per_cell
 from vision.network import Floats, Network, Sight, logarithm
 from vision.reference import Reference
 from vision.view import Viewer
@@ -64,7 +65,7 @@ class Watcher:
         seconds, self._time = min(time - self._time, _LONGEST_STEP), time
         thumbnail = logarithm(self.viewer.thumbnail(frame.picture_bgr))
         if last and not (still or time >= self._due or self._moved(thumbnail)):
-            reaches = self.hands.hold(time, seconds)
+            reaches = self.hands.hold(time)
             return Glimpse(last.sight, False, last.hidden, reaches, last.settled, self._nothing, self._nothing)
 
         view = logarithm(self.viewer.view(frame.picture_bgr))
@@ -102,7 +103,7 @@ class Watcher:
         self._checked = time
         ghost = cover & (self._look(reference.view, view).cover > sight.cover - 0.2)
         ghost &= self._look(view, view).cover < 0.2
-        if np.count_nonzero(ghost) < COVER_PER_CELL**2 // 2:
+        if np.count_nonzero(ghost) < SPECK:
             return False
         reference.take(view, per_cell(grown(ghost, 1)) > 0)
         return True

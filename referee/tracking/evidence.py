@@ -3,10 +3,12 @@
 Costs here and in the rest of the tracker are surprises: minus the logarithm of a chance, so that they add up.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.reading import FACES, Reach, Reading
+from referee.tracking.trail import Trail
 
 Costs = tuple[float, ...]
 """For each of `FACES`. The likeliest costs 0."""
@@ -14,11 +16,14 @@ Costs = tuple[float, ...]
 FIRM = 1.2
 """Seconds in view after which a cell's reading is complete."""
 CONTRADICTS = 4.0
+_UPSET = 2.5
 _LONGEST_FRAME = 0.4
 _GLANCE, _HINT = 0.25, 4.0
 """The seconds that a glance needs, and the most that it counts."""
 _LEAVING = 0.35
-_BLIP = 0.15
+_BLIP, _JUST_AFTER = 0.3, 0.8
+_TRAIL = 100
+"""Frames."""
 _GAP = 2.0
 """Seconds without a reading in which anything may have happened."""
 
@@ -48,9 +53,9 @@ class Step:
     """Cells that were seen without their barrel while the hand was there."""
     lain_on: frozenset[int] = frozenset()
     """Cells under something that rests there."""
-    crowded: bool = False
-    """The next hand was already at work, and may have changed what this step shows."""
-    after_crowd: bool = False
+    dwell: Mapping[int, float] = field(default_factory=dict)
+    """For how many seconds the hand's fingers stayed at each cell."""
+    trail: Trail = field(default_factory=Trail)
     after_gap: bool = False
 
     def is_news(self, cell: int) -> bool:
@@ -70,7 +75,7 @@ class _Look:
     _sure_of: int | None = None
 
     def is_upset_by(self, surprise: Sequence[float]) -> bool:
-        return self._sure_of is not None and surprise[self._sure_of] > CONTRADICTS + 3
+        return self._sure_of is not None and surprise[self._sure_of] > _UPSET
 
     def add(self, surprise: Sequence[float], seconds: float) -> None:
         self.seconds += seconds
@@ -90,12 +95,13 @@ class _Visit:
     """A reach that has not had its step yet."""
 
     reach: Reach
-    before: dict[int, _Look | None] = field(default_factory=dict)
-    """The cells that it has been over, as they looked until then."""
     left: dict[int, float] = field(default_factory=dict)
-    """When it was last over each."""
+    """When it was last over each cell."""
+    dwell: dict[int, float] = field(default_factory=dict)
     lifted: set[int] = field(default_factory=set)
-    shared: set[int] = field(default_factory=set)
+
+    def take_over(self, other: "_Visit") -> None:
+        self.left = {cell: max(self.left.get(cell, at), at) for cell, at in (self.left | other.left).items()}
 
 
 class Evidence:
@@ -103,6 +109,9 @@ class Evidence:
         self._looks: list[_Look | None] = [None] * cells
         self._glances: dict[int, tuple[_Look, float]] = {}
         self._visits: dict[int, _Visit] = {}
+        self._trail: deque[Reading] = deque(maxlen=_TRAIL)
+        self._gone: list[Reach] = []
+        """The hands in the trail that have had their step."""
         self._complete: set[int] = set()
         self._overruled: dict[int, str] = {}
         self._time: float | None = None
@@ -121,7 +130,7 @@ class Evidence:
     @property
     def busy(self) -> bool:
         """Whether a hand is at work over the board."""
-        return any(not visit.reach.resting for visit in self._visits.values())
+        return bool(self._visits)
 
     def is_there(self, reach: Reach | None) -> bool:
         return reach is not None and reach.number in self._visits
@@ -146,31 +155,14 @@ class Evidence:
         if seconds > _GAP:
             self._looks, self._visits = [None] * len(self._looks), {}
             closed.append(self._open(time, None, everything, after_gap=True))
-        self._follow(reading)
-        covered = frozenset().union(*(reach.cells for reach in reading.reaches))
-        working = next((visit for visit in self._visits.values() if not visit.reach.resting), None)
-        for cell, look in enumerate(self._looks):
-            if not reading.visible[cell] or cell in covered:
-                if look and look.seconds >= _GLANCE:
-                    self._glances[cell] = (look, time)
-                self._looks[cell] = None
-                continue
-            if look and working and look.is_upset_by(reading.surprise[cell]):
-                # A quick hand can be at a cell between two frames.
-                working.before.setdefault(cell, look)
-                working.left[cell], look = time, None
-            self._looks[cell] = look = look or _Look(time)
-            look.add(reading.surprise[cell], min(seconds, _LONGEST_FRAME))
-
-        self._drop_blips()
-        for visit in sorted(self._visits.values(), key=lambda visit: visit.reach.start):
+        self._follow(reading, min(seconds, _LONGEST_FRAME))
+        self._look(reading, min(seconds, _LONGEST_FRAME))
+        for visit in sorted(self._visits.values(), key=lambda visit: (not visit.reach.over, visit.reach.start)):
             self._note_lifted(visit)
-            # A hand that stays has still made its move, and made it before a hand that came later and has left.
-            overtaken = any(
-                other.reach.over and other.reach.start > visit.reach.start for other in self._visits.values()
-            )
-            if visit.reach.over or self._has_played(visit, 0.2 if overtaken else None):
-                closed.append(self._take_step(visit, time))
+            if self._is_blip(visit, time):
+                self._drop(visit)
+            elif visit.reach.over or self._has_played(visit):
+                closed.append(self._take_step(visit, reading))
                 self._refresh(frozenset())
         self._refresh(reading.nudged)
         if unexplained := self._changed_unseen():
@@ -178,91 +170,96 @@ class Evidence:
             self._refresh(frozenset())
         return closed
 
-    def _follow(self, reading: Reading) -> None:
-        told = {reach.number for reach in reading.reaches}
-        for number in self._visits.keys() - told:
-            # It was part of another hand, or the view was lost.
-            if told:
-                del self._visits[number]
-            else:
-                self._visits[number].reach = replace(self._visits[number].reach, over=True)
+    def _follow(self, reading: Reading, seconds: float) -> None:
+        if reading.reaches and not self._visits and reading.time - self.step.time > _JUST_AFTER:
+            self._trail.clear()
+            self._gone = []
+        if reading.reaches:
+            self._trail.append(reading)
+        for number in self._visits.keys() - {reach.number for reach in reading.reaches}:
+            # The view was lost.
+            self._visits[number].reach = replace(self._visits[number].reach, over=True)
         for reach in reading.reaches:
             visit = self._visits.setdefault(reach.number, _Visit(reach))
             visit.reach = reach
-            if reach.resting:
-                # What lies still does nothing to the cells that it no longer hides.
-                visit.before = {cell: look for cell, look in visit.before.items() if cell in reach.cells}
-                visit.left = {cell: visit.left[cell] for cell in visit.before}
-            for cell in reach.cells:
-                visit.before.setdefault(cell, self._looks[cell])
-                visit.left[cell] = reading.time
+            visit.left |= dict.fromkeys(reach.cells, reading.time)
+            for cell, grip in reach.fingers.items():
+                visit.dwell[cell] = visit.dwell.get(cell, 0) + seconds * grip
 
-    def _drop_blips(self) -> None:
-        """What was seen for an instant is the blurred tail of another hand, or a shadow, unless it did something."""
-        ending = sum(visit.reach.over for visit in self._visits.values())
-        for number, visit in list(self._visits.items()):
-            if visit.reach.over and visit.reach.end - visit.reach.start < _BLIP:
-                if ending == 1 and self._has_played(visit, least=0):
-                    continue
-                del self._visits[number]
-                for other in self._visits.values():
-                    if other.reach.over:
-                        other.before = visit.before | other.before
-                        other.left = visit.left | other.left
+    def _look(self, reading: Reading, seconds: float) -> None:
+        time, covered = reading.time, frozenset().union(*(reach.cells for reach in reading.reaches))
+        working = next(iter(self._visits.values()), None)
+        for cell, look in enumerate(self._looks):
+            if not reading.visible[cell] or cell in covered:
+                if look and look.seconds >= _GLANCE:
+                    self._glances[cell] = (look, time)
+                self._looks[cell] = None
+                continue
+            if working and not self._is_claimed(cell) and (look is None or look.is_upset_by(reading.surprise[cell])):
+                # It lay under a resting hand, or a quick one was there between two frames.
+                if look or cell in self._complete:
+                    working.left[cell], look = time, None
+            self._looks[cell] = look = look or _Look(time)
+            look.add(reading.surprise[cell], seconds)
+
+    def _is_claimed(self, cell: int) -> bool:
+        return any(cell in visit.left for visit in self._visits.values())
+
+    def _is_blip(self, visit: _Visit, time: float) -> bool:
+        """What was seen for an instant next to another hand is that hand's blurred edge, or its shadow."""
+        beside_another = len(self._visits) > 1 or (self.step.reach is not None and time - self.step.time < _JUST_AFTER)
+        return visit.reach.over and visit.reach.end - visit.reach.start < _BLIP and beside_another
+
+    def _drop(self, blip: _Visit) -> None:
+        del self._visits[blip.reach.number]
+        if self._visits:
+            next(iter(self._visits.values())).take_over(blip)
+        else:
+            self._complete -= blip.left.keys()
+            self.step = replace(self.step, touched=self.step.touched.union(blip.left))
 
     def _note_lifted(self, visit: _Visit) -> None:
-        for cell in visit.before:
+        for cell in visit.left:
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
             if look and look.costs and known and look.seconds > 0.3 and min(look.costs[1:]) > 2 and known[0] > 2:
                 visit.lifted.add(cell)
 
-    def _has_played(self, visit: _Visit, least: float | None) -> bool:
+    def _has_played(self, visit: _Visit) -> bool:
         """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
-        for cell in visit.before:
+        for cell, left in visit.left.items():
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
-            if look is None or look.costs is None or known is None:
+            if look is None or look.costs is None or known is None or look.seconds < FIRM * (1 if look.costs[0] else 4):
                 continue
-            if cost_of(look.costs, likeliest(known)) < CONTRADICTS or self._touched_since(visit, cell):
-                continue
-            if look.seconds >= (FIRM * (4 if look.costs[0] == 0 else 1) if least is None else least):
+            was_last = all(other.left.get(cell, left) <= left for other in self._visits.values())
+            if was_last and cost_of(look.costs, likeliest(known)) >= CONTRADICTS:
                 return True
         return False
 
-    def _touched_since(self, visit: _Visit, cell: int) -> bool:
-        return any(
-            other.left.get(cell, -1) >= visit.left[cell] for other in self._visits.values() if other is not visit
-        )
-
-    def _take_step(self, visit: _Visit, time: float) -> Step:
-        closed = self._open(time, visit.reach, frozenset(visit.before))
-        crowded = False
-        costs = list(self.step.costs)
-        for other in self._visits.values():
-            later = other.reach.start > visit.reach.start and not (other.reach.resting or visit.reach.resting)
-            if later and other.before.keys() & visit.before.keys():
-                # Where two hands have met, it is never quite sure which was over what.
-                crowded = True
-                other.shared |= visit.before.keys()
-            for cell in other.before.keys() & visit.before.keys() if other is not visit else ():
-                # Only what was seen between the two hands tells what the first one did.
-                look = other.before[cell]
-                costs[cell] = look.costs if look and look.since > visit.left[cell] else self._glanced(visit, cell)
-                if other.left[cell] < visit.left[cell]:
-                    del other.before[cell], other.left[cell]
-        lain_on = (other.reach.cells for other in self._visits.values() if other.reach.resting)
+    def _take_step(self, visit: _Visit, reading: Reading) -> Step:
+        reach, others = visit.reach, [other for other in self._visits.values() if other is not visit]
+        # Where two hands have met, it is never quite sure which was over what. The trail sorts that out.
+        met = {cell for other in others for cell, left in other.left.items() if left >= reach.start}
+        closed = self._open(reading.time, reach, frozenset(met.union(visit.left)))
+        costs, lifted = list(self.step.costs), set(visit.lifted)
+        for other in others:
+            for cell in [cell for cell, left in other.left.items() if left < visit.left.get(cell, left)]:
+                del other.left[cell]
+        for cell in filter(self.step.touched.__contains__, {cell for other in others for cell in other.left}):
+            costs[cell] = self._glanced(visit, cell)
+            lifted.discard(cell)
+        covered = frozenset().union(*(each.cells for each in reading.reaches))
         self.step = replace(
             self.step,
-            touched=self.step.touched | visit.shared,
             costs=tuple(costs),
-            lifted=frozenset(visit.lifted),
-            lain_on=frozenset().union(*lain_on),
-            crowded=crowded,
+            lifted=frozenset(lifted),
+            lain_on=frozenset(cell for cell, visible in enumerate(reading.visible) if not visible) - covered,
+            dwell=dict(visit.dwell),
+            trail=Trail(tuple(self._trail), (*self._gone[-2:], *(each.reach for each in self._visits.values()))),
         )
-        if visit.reach.over:
-            del self._visits[visit.reach.number]
+        if reach.over:
+            self._gone.append(self._visits.pop(reach.number).reach)
         else:
-            visit.before = dict.fromkeys(visit.reach.cells)
-            visit.left = dict.fromkeys(visit.reach.cells, time)
+            visit.left = dict.fromkeys(reach.cells, reading.time)
         return closed
 
     def _glanced(self, visit: _Visit, cell: int) -> Costs | None:
@@ -279,15 +276,13 @@ class Evidence:
         closed = self.step
         known = tuple(now or before for now, before in zip(closed.costs, closed.known, strict=True))
         costs = tuple(None if cell in touched else each for cell, each in enumerate(closed.costs))
-        self.step = Step(
-            time, reach, touched, costs, closed.costs, known, after_crowd=closed.crowded, after_gap=after_gap
-        )
+        self.step = Step(time, reach, touched, costs, closed.costs, known, after_gap=after_gap)
         self._complete -= touched
         return closed
 
     def _free_looks(self) -> list[tuple[int, _Look]]:
         """The cells in view that no hand has been over since the newest step began."""
-        claimed = {cell for visit in self._visits.values() for cell in visit.before}
+        claimed = {cell for visit in self._visits.values() for cell in visit.left}
         return [(cell, look) for cell, look in enumerate(self._looks) if look and cell not in claimed]
 
     def _heeded(self, cell: int, look: _Look) -> Costs | None:

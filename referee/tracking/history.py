@@ -64,6 +64,10 @@ class History:
     """How many of the events come from before the newest step."""
     guessed: bool = False
     """The newest step has a move with an end that nobody has seen yet."""
+    clock: float = 0.0
+    """When a barrel was last let go."""
+    actors: tuple[int, ...] = ()
+    """The last few reaches that took a turn."""
 
     def costing(self, cost: float) -> "History":
         return replace(self, cost=self.cost + cost) if cost else self

@@ -213,8 +213,9 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
             yield from peeks(put_back.costing(refund + (0 if soon else odds.STANDS)), foul.end, moment)
         return
     if deed.start == pending.cell:
-        yield replace(after.costing(odds.STILL_WRONG), pending=Pending(Why.FOUL, deed.end))
         turned_away = foul.code == FoulCode.BARREL_MISSING
+        if not turned_away or moment.time - (foul.time or 0) >= MISSING_AFTER:
+            yield replace(after.costing(odds.STILL_WRONG), pending=Pending(Why.FOUL, deed.end))
         if deed.end and (turned_away or deed.end != foul.start) and history.state[foul.start]:
             for each in _afresh(put_back, Deed(foul.start, deed.end, deed.face), moment):
                 if refund or not each.foul:

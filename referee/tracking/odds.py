@@ -30,6 +30,8 @@ SECOND_TURN = 6.5
 """Another turn within what looked like one reach."""
 MERGED_PEEK = 4.0
 """More, if one of the two is a peek: it leaves no trace, and would excuse any move out of turn."""
+OTHER_HAND = 0.5
+"""A deed by a hand that was there at the same time as the step's own."""
 UNSEEN_TURN = 2.0
 """A turn while no hand, or nothing at all, was seen."""
 UNTOUCHED = 5.0
@@ -48,7 +50,5 @@ OVERRULE = 4.5
 
 CATCH_UP, CATCH_UP_EACH_CELL = 11.0, 2.0
 
-CROWDED = 0.2
-"""The weight of an emptied cell when the next hand may have taken its barrel."""
 OLD_NEWS = 0.2
 """The weight of a reading that only repeats itself: a camera that misreads a cell will do so again."""

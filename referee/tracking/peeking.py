@@ -27,10 +27,10 @@ class Lingering:
 
 def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering | None:
     reach = step.reach
-    dwell = {cell: reach.dwell.get(cell, 0.0) for cell in step.touched if reach and table.faces[cell] == FLIPPED}
+    dwell = {cell: step.dwell.get(cell, 0.0) for cell in step.touched if table.faces[cell] == FLIPPED}
     if reach is None or not dwell:
         return None
-    stay = max(reach.dwell.values(), default=0.0)
+    stay = min(max(step.dwell.values(), default=0.0), reach.end - reach.start + 0.2)
     lifted = [cell for cell in dwell if cell in step.lifted and dwell[cell] > 0.2 * stay]
     nudged = [cell for cell in dwell if cell in step.nudged and dwell[cell] > 0.5 * stay]
     speaks = min(max(_STEEPNESS * ((stay + reach.end - reach.start) / 2 - _QUICKEST), -12), 2.8) + (
@@ -58,7 +58,7 @@ def looks_under_homes(step: Step, state: State) -> Counter[Seat]:
     for seat in state.playing:
         if home_is_full(state, seat):
             home = [state.board.index(cell) for cell in state.board.home(seat, state.seats)]
-            if any(reach.dwell.get(cell, 0) > _QUICKEST / 2 for cell in home):
+            if any(step.dwell.get(cell, 0) > _QUICKEST / 2 for cell in home):
                 looks[seat] = max(int((reach.end - reach.start) / (1.3 * _QUICKEST)), 1)
     return looks
 

@@ -47,10 +47,10 @@ class Play:
         """The step is complete, and every later one builds on it."""
         self._weigh(step)
         best = self._rivals[0]
-        if best.last and best.last.move.time == step.time and step.reach and step.reach.side is not None:
+        if best.last and best.last.move.time == step.time and (reach := best.last.reach) and reach.side is not None:
             move, before = best.last.move, best.last.before
             if before.faces[before.board.index(move.start)] != FLIPPED and len(best.events) == best.older + 1:
-                self.arms.learn(move.seat, step.reach.side)
+                self.arms.learn(move.seat, reach.side)
         self._checking = self._checked()
         self._before, self._weighed, self._step = self._rivals, None, None
 
@@ -77,7 +77,7 @@ class Play:
     def _weigh(self, step: Step) -> None:
         if self._weighed is None or _matters(self._weighed, step):
             leader = self._rivals[0].events if self._weighed else None
-            rivals = extend(self._before, step, self.arms.costs(step.reach.side if step.reach else None))
+            rivals = extend(self._before, step, self.arms)
             kept = next((each for each in rivals if each.cost < _STICKINESS and each.events == leader), rivals[0])
             self._rivals, self._weighed = [kept, *(each for each in rivals if each is not kept)], step
 

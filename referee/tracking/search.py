@@ -1,19 +1,20 @@
 """Extends every rival history by what may have happened in one step, and keeps the likeliest."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from referee.board import Seat
 from referee.corrections import carry_owners, takes_turn
 from referee.events import Action, Correction
-from referee.reading import FACES
+from referee.reading import FACES, Reach
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import odds
+from referee.tracking.arms import Arms
 from referee.tracking.evidence import Step, likeliest
-from referee.tracking.history import History, faces_after
+from referee.tracking.history import Deed, History, faces_after
 from referee.tracking.leads import Lead, detours, evident, misfits
 from referee.tracking.meanings import Moment, meanings, peeks
-from referee.tracking.peeking import lingering
+from referee.tracking.peeking import Lingering, lingering
+from referee.tracking.trail import Fit
 
 RIVALS = 8
 WIDTH = 11.0
@@ -24,11 +25,12 @@ _DEEDS = 7
 """In one step: a caller may turn up a whole home without taking their hand away."""
 _BRANCHES = 5
 _LONG_REACH = 3.5
+_LEAVES_IN = 0.7
 
 
-def extend(rivals: list[History], step: Step, arms: Mapping[Seat, float]) -> list[History]:
+def extend(rivals: list[History], step: Step, arms: Arms) -> list[History]:
     """The likeliest first, which costs 0."""
-    search = _Search(step, Moment(step.time, step.reach, arms))
+    search = _Search(step, arms)
     for history in rivals:
         if history.cost - history.deposit < search.best + WIDTH:
             search.explain(replace(history, older=len(history.events), guessed=False))
@@ -36,8 +38,10 @@ def extend(rivals: list[History], step: Step, arms: Mapping[Seat, float]) -> lis
 
 
 class _Search:
-    def __init__(self, step: Step, moment: Moment) -> None:
-        self.step, self.moment = step, moment
+    def __init__(self, step: Step, arms: Arms) -> None:
+        self.step, self._arms = step, arms
+        self._moments: dict[int | None, Moment] = {}
+        self.moment = self._moment_of(step.reach)
         self.found: list[History] = []
         self.best = float("inf")
         self._origin = ""
@@ -59,13 +63,9 @@ class _Search:
                 history, cost=history.cost + owed, pending=replace(pending, deposit=pending.deposit + owed)
             )
         moved = self._deepen([history], with_detours=False)
-        acted = bool(reach and history.last and history.last.reach and history.last.reach.number == reach.number)
-        lingered = None if acted else lingering(step, history.table, self.moment.arms)
-        self._score(history.costing(lingered.idle if lingered else 0 if acted or reach is None else odds.IDLE))
-        if lingered and reach and history.cost + self._misfit(self._origin) < self.best + WIDTH:
-            for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
-                self._score(peeked)
-        elif lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
+        lingered = self._left_alone(history)
+        unexplained = history.cost + self._misfit(self._origin) >= self.best + WIDTH
+        if unexplained and lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
             # Two hands that were taken for one: a peek and a move, in either order.
             peek = lingered.peek + odds.MERGED_PEEK
             self._deepen(list(peeks(history.costing(peek), lingered.cell, self.moment)), with_detours=False)
@@ -75,6 +75,25 @@ class _Search:
         if self.best > history.cost + odds.SECOND_TURN - 1 or (step.after_gap and history.cost < DOUBT):
             self._deepen([history], with_detours=True)
             self._catch_up(history)
+
+    def _moment_of(self, reach: Reach | None) -> Moment:
+        number = reach.number if reach else None
+        if number not in self._moments:
+            self._moments[number] = Moment(self.step.time, reach, self._arms.costs(reach.side if reach else None))
+        return self._moments[number]
+
+    def _left_alone(self, history: History) -> Lingering | None:
+        """The step's own hand has moved nothing."""
+        reach = self.step.reach
+        if reach is None or reach.number in history.actors:
+            self._score(history)
+            return None
+        lingered = lingering(self.step, history.table, self.moment.arms)
+        self._score(history.costing(lingered.idle if lingered else odds.IDLE))
+        if lingered and history.cost + self._misfit(history.table.faces) < self.best + WIDTH:
+            for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
+                self._score(replace(peeked, clock=reach.end - _LEAVES_IN, actors=(*history.actors[-2:], reach.number)))
+        return lingered
 
     def _keep(self, history: History) -> None:
         if history.cost < self.best + WIDTH:
@@ -101,8 +120,11 @@ class _Search:
         for depth in range(_DEEDS):
             children: dict[Hashable, tuple[float, History]] = {}
             for history in frontier:
-                for child, misfit in self._children(history, with_detours and depth < 2, depth):
-                    self._keep(child.costing(misfit))
+                for child, misfit, reach in self._children(history, with_detours and depth < 2, depth):
+                    if reach is self.step.reach:
+                        self._keep(child.costing(misfit))
+                    else:
+                        self._left_alone(child)
                     key = (_key(child), child.state.barrels)
                     if key not in children or child.cost + misfit < children[key][0]:
                         children[key] = (child.cost + misfit, child)
@@ -112,24 +134,45 @@ class _Search:
             frontier = hopeful[: _BRANCHES * (4 if with_detours else 1)]
         return first
 
-    def _children(self, history: History, with_detours: bool, depth: int) -> Iterator[tuple[History, float]]:
-        step, table = self.step, history.table
-        turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
-        for misfit, lead in self._leads_on(table, with_detours):
+    def _children(
+        self, history: History, with_detours: bool, depth: int
+    ) -> Iterator[tuple[History, float, Reach | None]]:
+        for misfit, lead in self._leads_on(history.table, with_detours):
             least = history.cost + lead.cost - history.deposit
-            # A deed that leaves much unexplained may still be the first of several.
-            if least + misfit > self.best + WIDTH and not (lead.promising and least < self.best):
+            if not self._is_hopeful(lead, least, misfit) or (lead.guessed and depth > 1):
                 continue
-            if lead.guessed and depth > 1:
+            for fit in self._fits(history, lead.deed):
+                if self._is_hopeful(lead, least + fit.cost, misfit):
+                    yield from ((child, misfit, fit.reach) for child in self._done(history, lead, fit, depth))
+
+    def _is_hopeful(self, lead: Lead, cost: float, misfit: float) -> bool:
+        """A deed that leaves much unexplained may still be the first of several."""
+        return cost + misfit <= self.best + WIDTH or (lead.promising and cost < self.best)
+
+    def _fits(self, history: History, deed: Deed) -> list[Fit]:
+        """Whose hand it may have been, and when."""
+        own, index = self.step.reach, history.table.board.index
+        start, end = (index(cell) if cell else None for cell in (deed.start, deed.end))
+        return self.step.trail.fits(start, end, history.clock, own)
+
+    def _done(self, history: History, lead: Lead, fit: Fit, depth: int) -> Iterator[History]:
+        reach, own = fit.reach, fit.reach is self.step.reach
+        turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
+        for child in meanings(
+            replace(history, guessed=True) if lead.guessed else history, lead.deed, self._moment_of(reach)
+        ):
+            accuses = child.foul is not None and child.foul is not history.foul
+            if accuses and (reach is None or lead.cost > odds.GUESS):
                 continue
-            for child in meanings(replace(history, guessed=True) if lead.guessed else history, lead.deed, self.moment):
-                accuses = child.foul is not None and child.foul is not history.foul
-                if accuses and (step.reach is None or lead.cost > odds.GUESS):
-                    continue
-                extra = 0.0
-                if accuses or sum(map(takes_turn, child.events[history.older :])) > turns:
-                    extra = odds.UNSEEN_TURN if step.reach is None else odds.SECOND_TURN * bool(turns)
-                yield child.costing(lead.cost + extra), misfit
+            cost, actors = lead.cost + fit.cost + odds.OTHER_HAND * (not own), history.actors
+            if accuses or sum(map(takes_turn, child.events[history.older :])) > turns:
+                if reach is None:
+                    cost += odds.UNSEEN_TURN
+                elif reach.number in actors:
+                    cost += odds.SECOND_TURN * (bool(turns) or not own)
+                else:
+                    actors = (*actors[-2:], reach.number)
+            yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:
         """Each with the misfit that it leaves, the best first."""
@@ -161,12 +204,7 @@ class _Search:
 
 def _weight_of_leaving(step: Step, cell: int) -> float:
     """How much a cell's reading counts against a history that leaves the cell as it was."""
-    costs = step.costs[cell]
-    if costs is not None and step.crowded and likeliest(costs) == EMPTY:
-        return odds.CROWDED
-    if step.earlier[cell] is not None and not step.is_news(cell) and not step.after_crowd:
-        return odds.OLD_NEWS
-    return 1.0
+    return odds.OLD_NEWS if step.earlier[cell] is not None and not step.is_news(cell) else 1.0
 
 
 def _key(history: History) -> Hashable:

@@ -205,9 +205,13 @@ def test_a_reply_before_the_last_hand_has_left():
 
 def test_three_turns_with_no_clear_frame_between_are_all_recorded_in_order():
     table = TypedTable(seats="SWN").move("S", "c1", "c2").move("W", "a4", "b4")
-    hand = table.enter("N", "c6", "c5", "d1", "d2", "a3", "b3")
+    cells = ("c6", "c5", "d1", "d2", "a3", "b3")
+    hand = table.enter("N", *cells)
     for start, end in (("c6", "c5"), ("d1", "d2"), ("a3", "b3")):
-        table.wait(0.8).carry(start, end)
+        for fingers in (start, end):
+            table.cover(hand, fingers, *cells)
+            table.wait(0.4)
+        table.carry(start, end)
     assert table.leave(hand).wait(2).record[2:] == ["N c6-c5", "S d1-d2", "W a3-b3"]
 
 

@@ -32,10 +32,12 @@ class TypedTable:
 
     def _frame(self, gone=()):
         self.time += 1 / self.fps
-        reaches = [self._reach(number, number in gone) for number in self.hands]
+        reaches = [self._reach(number, number in gone) for number, hand in self.hands.items() if not hand["lies"]]
         for number in gone:
             del self.hands[number]
-        covered = {cell for reach in reaches for cell in reach.cells}
+        for hand in self.hands.values():
+            hand["lies"] = self._rests(hand)
+        covered = {self.board.index(cell) for hand in self.hands.values() for cell in hand["cells"]}
         faces = self.faces | self.misread
         surprise = [[0.0 if face == faces[cell] else _clarity(face, faces[cell]) for face in FACES] for cell in faces]
         visible = [cell not in covered for cell in range(len(faces))]
@@ -45,21 +47,23 @@ class TypedTable:
 
     def _reach(self, number, over):
         hand = self.hands[number]
-        cells = frozenset(() if over else map(self.board.index, hand["cells"]))
-        resting = self.time - hand["moved"] > 3
-        if cells and not resting:
-            at = self.board.index(hand["cells"][0])
-            hand["dwell"][at] = hand["dwell"].get(at, 0) + 1 / self.fps
-        return Reach(number, hand["start"], self.time, hand["side"], cells, dict(hand["dwell"]), over, resting)
+        if over or self._rests(hand):
+            end = self.time if over else hand["moved"]
+            return Reach(number, hand["start"], end, hand["side"], over=True, resting=not over)
+        cells = list(map(self.board.index, hand["cells"]))
+        return Reach(number, hand["start"], self.time, hand["side"], frozenset(cells), dict.fromkeys(cells[:1], 1.0))
+
+    def _rests(self, hand):
+        return self.time - hand["moved"] > 3
 
     def enter(self, seat, *cells):
         """A hand comes from a seat's side. Its fingers are at the first of the cells that it hides."""
         number = next(self._numbers)
-        self.hands[number] = {"side": SIDES[seat], "start": self.time, "dwell": {}}
+        self.hands[number] = {"side": SIDES[seat], "start": self.time}
         return self.cover(number, *cells)
 
     def cover(self, number, *cells):
-        self.hands[number] |= {"cells": cells, "moved": self.time}
+        self.hands[number] |= {"cells": cells, "moved": self.time, "lies": False}
         return number
 
     def leave(self, number):
