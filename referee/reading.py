@@ -25,6 +25,8 @@ class Reach:
     """It has left or come to rest. This is told once."""
     resting: bool = False
     """It is over because it has lain still since `end`. It may be a cup."""
+    shoved: bool = False
+    """The board has moved while it was there."""
 
 
 @dataclass(frozen=True)

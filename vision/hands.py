@@ -28,6 +28,7 @@ _AN_ARM, _A_TRACE = 1.5, 0.15
 """The cells that a second arm must cover, and the share of all cover below which it has gone."""
 _STILL = 0.8
 """How much two masks of a hand that has not moved overlap."""
+_SHOVED = 0.2
 _INNER = (slice(MARGIN, -MARGIN),) * 2
 
 Votes = NDArray[np.complex128]
@@ -49,15 +50,15 @@ class _Hand:
     fingers: dict[int, float] = field(default_factory=dict)
     over_board: float | None = None
     """When it was last over a cell, and not only beside the board."""
+    shoved: float = 0.0
+    """The cells by which the board has moved meanwhile."""
 
     def reach(self, over: bool, resting: bool = False) -> Reach:
         assert self.over_board is not None
         side = cmath.phase(self.side) if self.side else None
-        if over:
-            return Reach(
-                self.number, self.start, self.moved if resting else self.over_board, side, over=True, resting=resting
-            )
-        return Reach(self.number, self.start, self.over_board, side, self.cells, self.fingers)
+        cells, fingers = (frozenset[int](), {}) if over else (self.cells, self.fingers)
+        end = self.moved if resting else self.over_board
+        return Reach(self.number, self.start, end, side, cells, fingers, over, resting, self.shoved > _SHOVED)
 
 
 class Hands:
@@ -75,6 +76,11 @@ class Hands:
         """Whether any hand has moved within the last `patience` seconds and is still there."""
         lately_laid = time - self._lain_since < patience and bool(self._lain.any())
         return lately_laid or any(time - hand.moved < patience for hand in self._hands)
+
+    def shove(self, cells: float) -> None:
+        """The board has moved by so much."""
+        for hand in self._hands:
+            hand.shoved += cells
 
     def hold(self, time: float) -> tuple[Reach, ...]:
         """Nothing has moved since the last look."""
@@ -105,8 +111,7 @@ class Hands:
 
     def _votes(self, sight: Sight, moving: Mask) -> Votes:
         bearings = sight.cells[..., BEARING] @ np.array([1, 1j])
-        sureness = np.abs(bearings) + 1e-6
-        ways = bearings / sureness
+        sureness, ways = np.abs(bearings), np.exp(1j * np.angle(bearings))
         along = (self._places / ways).real
         shoulders = self._places + ways * (np.sqrt(along**2 + _SHOULDER**2 - np.abs(self._places) ** 2) - along)
         return np.asarray(shoulders / _SHOULDER * per_cell(moving) * np.minimum(sureness, 1) ** 2)
@@ -172,7 +177,7 @@ class Hands:
                 reaches.append(hand.reach(withdrawn or resting, resting))
                 if withdrawn:
                     self._count += 1
-                    hand.number, hand.over_board, hand.side = self._count, None, 0j
+                    hand.number, hand.over_board, hand.side, hand.shoved = self._count, None, 0j, 0.0
         return tuple(reaches)
 
 

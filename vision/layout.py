@@ -5,6 +5,8 @@ MARGIN = 1
 """Cells of table round the board, where hands come in."""
 VIEW_HEIGHT = 0.35
 """The board is squared up at about half a barrel's height, so that foot and top both stay near their cell."""
+PLANES = 7
+"""Of the input: the view's three colours, their difference from the reference, and the usual empty cell."""
 COVER_PER_CELL = 4
 """The cover map's points to a cell's side."""
 

@@ -13,6 +13,7 @@ from vision.frames import Picture
 Floats = NDArray[np.float32]
 
 MODEL = Path(__file__).with_name("cells.onnx")
+_FEWEST_EMPTY = 4
 _LOGARITHMS = (np.log(np.arange(256) + layout.LOG_FLOOR) * layout.CONTRAST).astype(np.float32)
 
 
@@ -34,14 +35,25 @@ def exposure_gap(view: Floats, reference: Floats) -> Floats:
     return np.partition(gaps, middle, axis=1)[:, middle, None, None]
 
 
-def as_input(view: Floats, reference: Floats) -> Floats:
+def usual_cell(view: Floats, empty: NDArray[np.bool_]) -> Floats:
+    """The pattern that the `empty` cells of a view share. It is flat if there are too few of them."""
+    side = layout.CELL_PX
+    cells = view[1].reshape(empty.shape[0], side, empty.shape[1], side).swapaxes(1, 2)[empty]
+    if len(cells) < _FEWEST_EMPTY:
+        return np.zeros((side, side), np.float32)
+    usual = cells.mean(axis=0)
+    return np.asarray(usual - usual.mean(), np.float32)
+
+
+def as_input(view: Floats, reference: Floats, empty_cell: Floats) -> Floats:
     """The view less the scene's own colour, so that none is special, and its difference from the reference."""
     step, gap = layout.MATCH_STEP, exposure_gap(view, reference)
     level = reference[:, step // 2 :: step, step // 2 :: step].mean(axis=(1, 2), keepdims=True)
-    planes = np.empty((1, 6, *view.shape[1:]), np.float32)
+    planes = np.empty((1, layout.PLANES, *view.shape[1:]), np.float32)
     np.subtract(view, level + gap, out=planes[0, :3])
-    np.subtract(view, reference, out=planes[0, 3:])
-    planes[0, 3:] -= gap
+    np.subtract(view, reference, out=planes[0, 3:6])
+    planes[0, 3:6] -= gap
+    planes[0, 6] = np.tile(empty_cell, (view.shape[1] // layout.CELL_PX, view.shape[2] // layout.CELL_PX))
     return planes
 
 
@@ -82,8 +94,8 @@ class Network:
         # From memory, because OpenCV cannot open a path with non-ASCII letters on Windows.
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(MODEL.read_bytes(), np.uint8))
 
-    def look(self, view: Floats, reference: Floats, lean: Floats) -> Sight:
-        self._net.setInput(as_input(view, reference), "views")
+    def look(self, view: Floats, reference: Floats, empty_cell: Floats, lean: Floats) -> Sight:
+        self._net.setInput(as_input(view, reference, empty_cell), "views")
         self._net.setInput(lean, "lean")
         cells, cover = (np.asarray(output[0], np.float32) for output in self._net.forward(["cells", "cover"]))
         _, height, width = cover.shape

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST
+from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST, MARGIN
 from vision.masks import Mask, grown, per_cell
-from vision.network import Floats, Sight, exposure_gap, log_softmax, odds_of_change
+from vision.network import Floats, Sight, exposure_gap, log_softmax, odds_of_change, usual_cell
 
 _SETTLES_IN, _SETTLES_BESIDE_A_HAND_IN = 0.25, 0.5
 _LASTS, _LASTS_UNTOUCHED = 0.5, 1.5
@@ -20,6 +20,7 @@ _SAME_CONTENT = 1.0
 _PATTERN = 3.5
 """The most that a plain comparison of the two patterns can count."""
 _SLACK_PX = 3
+_SURELY_EMPTY, _IN_PLAIN_VIEW = -3.0, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,8 @@ class Reference:
         self.view = view
         self.due = np.inf
         """When another look would settle something, even if nothing moves."""
+        self.empty_cell = np.zeros((CELL_PX, CELL_PX), np.float32)
+        """What this set's empty cells have in common, in the present light."""
         self._occupied: Floats | None = None
         self._clear_since = np.full(shape, -np.inf)
         self._changing_since = np.full(shape, np.inf)
@@ -64,6 +67,9 @@ class Reference:
         taken = changed | nudged if busy else settled & (changed | ~changing)
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
+        if not busy and taken.mean() > _IN_PLAIN_VIEW:
+            empty = (taken & (occupied < _SURELY_EMPTY))[MARGIN:-MARGIN, MARGIN:-MARGIN]
+            self.empty_cell = usual_cell(view, np.pad(empty, MARGIN))
         self._touched &= ~taken
         self._changing_since[taken] = np.inf
         waits = np.concatenate([settles_at[~settled], np.maximum(lasts_at, settles_at)[~changed]])

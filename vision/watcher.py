@@ -57,6 +57,7 @@ class Watcher:
 
     def move_to(self, grid: Grid) -> None:
         """The board has moved, with all that is on it."""
+        self.hands.shove(self.viewer.grid.distance_to(grid))
         self.viewer, self._due = Viewer(grid), 0.0
 
     def watch(self, frame: Frame, still: bool = False) -> Glimpse:
@@ -87,7 +88,8 @@ class Watcher:
         return self._last
 
     def _look(self, view: Floats, reference: Floats) -> Sight:
-        return self._network.look(view, reference, self.viewer.lean)
+        assert self._reference is not None
+        return self._network.look(view, reference, self._reference.empty_cell, self.viewer.lean)
 
     def _moved(self, thumbnail: Floats) -> bool:
         assert self._thumbnail is not None

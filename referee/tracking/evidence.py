@@ -195,10 +195,10 @@ class Evidence:
                     self._glances[cell] = (look, time)
                 self._looks[cell] = None
                 continue
-            if working and not self._is_claimed(cell) and (look is None or look.is_upset_by(reading.surprise[cell])):
+            disturbed = look.is_upset_by(reading.surprise[cell]) if look else cell in self._complete
+            if working and disturbed and not self._is_claimed(cell):
                 # It lay under a resting hand, or a quick one was there between two frames.
-                if look or cell in self._complete:
-                    working.left[cell], look = time, None
+                working.left[cell], look = time, None
             self._looks[cell] = look = look or _Look(time)
             look.add(reading.surprise[cell], seconds)
 

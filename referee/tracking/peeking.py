@@ -28,7 +28,7 @@ class Lingering:
 def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering | None:
     reach = step.reach
     dwell = {cell: step.dwell.get(cell, 0.0) for cell in step.touched if table.faces[cell] == FLIPPED}
-    if reach is None or not dwell:
+    if reach is None or reach.shoved or not dwell:
         return None
     stay = min(max(step.dwell.values(), default=0.0), reach.end - reach.start + 0.2)
     lifted = [cell for cell in dwell if cell in step.lifted and dwell[cell] > 0.2 * stay]

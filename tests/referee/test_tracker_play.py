@@ -182,6 +182,26 @@ def test_straightening_a_barrel_excuses_no_move_out_of_turn():
     assert middle().linger("S", "d4", 0.7).move("N", "a6", "a5").record == ["out_of_turn a6-a5 open"]
 
 
+def test_turning_the_board_is_no_peek():
+    table = middle()
+    hand = table.enter("S", "d4")
+    table.hands[hand]["shoved"] = True
+    assert table.wait(2).leave(hand).wait(1.5).move("N", "a6", "a5").record == ["out_of_turn a6-a5 open"]
+
+
+@pytest.mark.parametrize(("ends", "owners"), [(("c3", "d4"), "SN"), (("d4", "c3"), "NS")])
+def test_the_fingers_tell_which_of_two_flipped_barrels_went_where(ends, owners):
+    table, cells = middle("NN..../....../..s.../...n../....../S....."), ("c4", "d3", "c3", "d4")
+    first = table.enter("S", *cells)
+    table.wait(0.4).cover(first, ends[0], *cells)
+    table.wait(0.2).carry("c4", ends[0])
+    second = table.enter("N", "d3", *cells)
+    table.wait(0.2).leave(first).wait(0.1).cover(second, ends[1], *cells)
+    table.wait(0.5).carry("d3", ends[1])
+    assert table.leave(second).wait(2).record == [f"S c4-{ends[0]}", f"N d3-{ends[1]}"]
+    assert [table.state[cell].owners for cell in ("c3", "d4")] == [{owner} for owner in owners]
+
+
 def test_a_barrel_that_a_second_hand_took_while_the_first_was_leaving_is_not_the_first_hands():
     table = middle("NN..../....../..s.../....../..n.../S.....")
     first = table.enter("S", "c4", "c3", "c2", "b3")

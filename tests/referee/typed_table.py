@@ -48,8 +48,8 @@ class TypedTable:
     def _reach(self, number, over):
         hand = self.hands[number]
         if over or self._rests(hand):
-            end = self.time if over else hand["moved"]
-            return Reach(number, hand["start"], end, hand["side"], over=True, resting=not over)
+            end, shoved = self.time if over else hand["moved"], hand.get("shoved", False)
+            return Reach(number, hand["start"], end, hand["side"], over=True, resting=not over, shoved=shoved)
         cells = list(map(self.board.index, hand["cells"]))
         return Reach(number, hand["start"], self.time, hand["side"], frozenset(cells), dict.fromkeys(cells[:1], 1.0))
 

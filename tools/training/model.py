@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from vision.layout import COVER_PER_CELL, OUTPUTS
+from vision.layout import COVER_PER_CELL, OUTPUTS, PLANES
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
@@ -12,11 +12,11 @@ def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Se
 
 
 class CellNet(nn.Module):  # type: ignore[misc, unused-ignore]
-    """Takes a view, its difference from the reference, and the lean. Gives the outputs of `layout`, and the cover."""
+    """Takes the planes of `layout` and the lean. Gives the outputs of `layout`, and the cover."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.quarters = nn.Sequential(_layer(6, 24, 5, 3), _layer(24, 32, 3, 2), _layer(32, 32))
+        self.quarters = nn.Sequential(_layer(PLANES, 24, 5, 3), _layer(24, 32, 3, 2), _layer(32, 32))
         self.lean = nn.Conv2d(2, 32, 1, bias=False)
         nn.init.normal_(self.lean.weight, std=0.3)
         self.to_halves = _layer(32, 48, 3, 2)

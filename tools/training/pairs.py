@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from simulator.optics import Array
-from tools.training.scenes import UNTOLD, VIEWS, WINDOW
+from tools.training.scenes import EMPTY, UNTOLD, VIEWS, WINDOW
 from vision.layout import CELL_PX, COVER_PER_CELL
-from vision.network import as_input, as_lean, logarithm
+from vision.network import as_input, as_lean, logarithm, usual_cell
 
 _SIDE = WINDOW * CELL_PX
 _ACROSS, _DOWN = np.meshgrid(np.arange(WINDOW), np.arange(WINDOW))
@@ -63,6 +63,27 @@ def _another_moment(dice: Random, picture: Array) -> Array:
     return picture
 
 
+def _on_shifted_cloth(dice: Random, picture: Array) -> Array:
+    """When the board is pushed, it is the table round it that moves in the view."""
+    shifted = np.ascontiguousarray(np.rot90(picture, dice.randrange(1, 4)))
+    edge = dice.randint(CELL_PX // 3, CELL_PX * 2 // 3)
+    shifted[edge:-edge, edge:-edge] = picture[edge:-edge, edge:-edge]
+    return shifted
+
+
+def _hands(hands: Array) -> tuple[Array, Array]:
+    """Where fingers hold something, and the way to the shoulder at the cells that only one arm comes near."""
+    grip, bearings, distances = np.zeros((WINDOW, WINDOW)), [0j], [np.full((WINDOW, WINDOW), 99.0)]
+    for x, y, bearing, lift in hands[~np.isnan(hands[:, 0])].tolist():
+        bearings.append(complex(math.cos(bearing), math.sin(bearing)))
+        from_fingers = (_ACROSS - x + 1j * (_DOWN - y)) / bearings[-1]
+        grip = np.maximum(grip, np.exp(-(np.abs(from_fingers) ** 2) / 0.6) * min(max(1.4 - lift, 0), 1))
+        distances.append(np.hypot(np.minimum(from_fingers.real, 0), from_fingers.imag))
+    nearest, *others = np.sort(distances, axis=0)
+    way = np.array(bearings)[np.argmin(distances, axis=0)] * (others[0] > nearest + 1 if others else 0)
+    return grip, np.stack([way.real, way.imag], axis=-1)
+
+
 def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     view = dice.choice((0, 1, 2, 2, 3, 3, 4, 4))
     before = dice.randrange(VIEWS) if dice.random() < 0.15 else dice.randrange(2)
@@ -83,6 +104,8 @@ def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
             np.where(newer, run["placing"][1 - before], placing),
         )
         unseen = np.where(newer, _hidden(run, 1 - before), unseen)
+    if dice.random() < 0.08 and run["content"][view][0, 0] == UNTOLD:
+        reference = _on_shifted_cloth(dice, reference)
     picture, reference = _another_moment(dice, picture), _another_moment(dice, reference)
     if dice.random() < 0.15:
         order = dice.sample(range(3), 3)
@@ -96,10 +119,7 @@ def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
         picture[:cut], reference[:cut] = picture[cut], reference[cut]
 
     hidden = _hidden(run, view)
-    x, y, bearing, lift = run["hand"][view].astype(float)
-    grip = np.zeros((WINDOW, WINDOW))
-    if not math.isnan(x):
-        grip = np.exp(-((_ACROSS - x) ** 2 + (_DOWN - y) ** 2) / 0.6) * min(max(1.4 - lift, 0), 1)
+    grip, bearing = _hands(run["hands"][view].astype(float))
     cover = run["cover"][view] / np.float32(255)
     on_board = run["content"][view] != UNTOLD
     maps = {
@@ -112,15 +132,19 @@ def pair(run: dict[str, Array], dice: Random) -> dict[str, Array]:
         "seen": (1 - hidden) * on_board,
         "both_seen": (1 - hidden) * (1 - unseen) * on_board,
         "grip": grip,
-        "grip_told": np.full_like(grip, not math.isnan(x) or not cover.any()),
+        "empty": on_board & (kind == EMPTY) & (unseen == 0),
         # The camera's pose rests on a guess at its lens.
         "lean": run["lean"][view] * np.float32(dice.uniform(0.75, 1.3)) + [dice.gauss(0, 0.04), dice.gauss(0, 0.04)],
         "top": run["top"][view].astype(np.float32),
-        "bearing": np.nan_to_num(np.tile((math.cos(bearing), math.sin(bearing)), (WINDOW, WINDOW, 1))),
+        "bearing": bearing,
     }
     maps = _mirrored(maps, dice)
     maps["lean"] = as_lean(maps["lean"])[0]
-    maps["views"] = as_input(logarithm(maps.pop("picture")), logarithm(maps.pop("reference")))[0]
+    # The first look has no empty cell to go by, and later ones may miss some or take a barrel for one.
+    chances = np.where(maps.pop("empty"), dice.choice((0, 0.5, 1, 1, 1)), 0.005)
+    empty = np.random.default_rng(dice.getrandbits(32)).random(chances.shape) < chances
+    earlier = logarithm(maps.pop("reference"))
+    maps["views"] = as_input(logarithm(maps.pop("picture")), earlier, usual_cell(earlier, empty))[0]
     return {
         name: each if name in ("content", "change") else np.asarray(each, np.float32) for name, each in maps.items()
     }

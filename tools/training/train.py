@@ -7,8 +7,9 @@ from pathlib import Path
 from random import Random
 
 import cv2
+import onnx
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from simulator.optics import Array
@@ -19,6 +20,8 @@ from vision import layout
 from vision.network import MODEL
 
 BATCH = 16
+_FILTER_LENGTH = 2.0
+"""A normalised filter's length changes nothing but how fast it learns."""
 
 
 def losses(net: CellNet, arrays: dict[str, Array]) -> dict[str, Tensor]:
@@ -47,9 +50,9 @@ def losses(net: CellNet, arrays: dict[str, Array]) -> dict[str, Tensor]:
         "change": 1.5 * mean(change, both_seen * (1 + (truth["change"] > 0))),
         "hidden": 1.5 * functional.binary_cross_entropy_with_logits(cells[:, layout.HIDDEN], truth["hidden"]),
         "cover": functional.binary_cross_entropy_with_logits(functional.pixel_shuffle(cover, 2)[:, 0], truth["cover"]),
-        "grip": 2 * mean(grip, truth["grip_told"]),
+        "grip": 5 * grip.mean(),
         "top": 0.7 * mean(top.sum(1), seen * ((content == PLAIN) | (content == SYMBOL))),
-        "bearing": 0.15
+        "bearing": 0.4
         * mean(((cells[:, layout.BEARING] - bearing) ** 2).sum(1), truth["hidden"] * bearing.norm(dim=1)),
         "misread": mean(wrong.float(), (seen == 1).float()).detach(),
     }
@@ -60,7 +63,7 @@ def export(net: CellNet, path: Path) -> None:
     side = WINDOW * layout.CELL_PX
     torch.onnx.export(
         copy.deepcopy(net).eval().to(memory_format=torch.contiguous_format),
-        (torch.zeros(1, 6, side, side), torch.zeros(1, 2, *(WINDOW * layout.COVER_PER_CELL,) * 2)),
+        (torch.zeros(1, layout.PLANES, side, side), torch.zeros(1, 2, *(WINDOW * layout.COVER_PER_CELL,) * 2)),
         path,
         input_names=["views", "lean"],
         output_names=["cells", "cover"],
@@ -69,13 +72,44 @@ def export(net: CellNet, path: Path) -> None:
     )
 
 
+def take_up(net: CellNet, path: Path, sample: dict[str, Array]) -> None:
+    """Go on from an exported network. Its normalisations were folded into the filters, so they are measured again."""
+    graph = onnx.load(path).graph
+    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    nodes = (node for node in graph.node if node.op_type == "Conv")
+    layers = {node.name.split("/")[-2]: [stored[name] for name in node.input[1:]] for node in nodes}
+    modules = dict(net.named_modules())
+
+    def unfold(norm: nn.BatchNorm2d, bias: Tensor, scale: Tensor, inputs: tuple[Tensor]) -> None:
+        norm.running_var, norm.running_mean = torch.var_mean(inputs[0], (0, 2, 3))
+        norm.weight.copy_((norm.running_var + norm.eps).sqrt() * scale)
+        norm.bias.copy_(norm.running_mean * scale + bias)
+
+    hooks = []
+    with torch.no_grad():
+        for name, (weight, *bias) in layers.items():
+            convolution = modules[name]
+            if bias and convolution.bias is None:
+                scale = weight.flatten(1).norm(dim=1) / _FILTER_LENGTH + 1e-6
+                weight = weight / scale[:, None, None, None]
+                hook = modules[name[:-1] + "1"].register_forward_pre_hook
+                hooks.append(hook(lambda norm, inputs, b=bias[0], s=scale: unfold(norm, b, s, inputs)))
+            elif bias:
+                convolution.bias.copy_(bias[0])
+            convolution.weight.zero_()[:, : weight.shape[1]] = weight
+        losses(net.eval(), sample)
+    for each in hooks:
+        each.remove()
+    net.train()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=24000)
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--start", type=Path, help="an exported network to go on from")
     parser.add_argument("--out", type=Path, default=MODEL)
     args = parser.parse_args()
     cv2.setNumThreads(1)
@@ -87,7 +121,7 @@ def main() -> None:
     checks = [pairs.batch(held_out, BATCH, Random(number)) for number in range(16)]
     net = CellNet().to(memory_format=torch.channels_last)
     if args.start:
-        net.load_state_dict(torch.load(args.start), strict=False)
+        take_up(net, args.start, pairs.batch(runs, 8 * BATCH, dice))
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
     for step in range(1, args.steps + 1):
         rate = args.rate * min(step / 150, 1) * (0.505 + 0.495 * math.cos(math.pi * step / args.steps))
@@ -95,14 +129,13 @@ def main() -> None:
         optimiser.zero_grad()
         torch.stack(list(losses(net, pairs.batch(runs, BATCH, dice)).values())).sum().backward()
         optimiser.step()
-        if step % 500 == 0 or step == args.steps:
+        if step % 1000 == 1 or step == args.steps:
             with torch.no_grad():
                 results = [losses(net.eval(), check) for check in checks]
             net.train()
             print(
                 step, *(f"{name} {sum(r[name] for r in results) / len(checks):.4f}" for name in results[0]), flush=True
             )
-            torch.save(net.state_dict(), args.folder / "weights.pt")
             export(net, args.out)
 
 
