@@ -17,7 +17,6 @@ from vision.focus import Focus
 from vision.frames import Frame, Picture
 from vision.reader import Reader
 from vision.stir import Stir
-from vision.symbols import Symbols
 
 _FURNITURE_AFTER = 15.0
 """Seconds after which something that lies still by the board no longer counts as a hand."""
@@ -112,7 +111,7 @@ class Pipeline:
             self._eye = Eye(self._size, self._size, self._memory.grid, self._memory.by_hand, restored=True)
         if game is not None:
             self._met = self._tracker.resume(game).number
-            self._reader.symbols = Symbols({seat: self._memory.tops.get(seat, []) for seat in game.start.seats})
+            self._reader.know({seat: self._memory.tops.get(seat, []) for seat in game.start.seats})
             self._portraits = self._reader.symbols.portraits()
         self._stand()
 

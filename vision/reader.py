@@ -89,9 +89,12 @@ class Reader:
 
     def meet(self, faces: str) -> None:
         """Learn a new game's symbols from its start position."""
-        self._seats = seats = [seat for seat in CLOCKWISE if seat in faces]
-        self.symbols = Symbols({seat: [top for at, top in self._tops.items() if faces[at] == seat] for seat in seats})
-        self._vouched = set(self._tops)
+        seats = [seat for seat in CLOCKWISE if seat in faces]
+        self.know({seat: [top for at, top in self._tops.items() if faces[at] == seat] for seat in seats})
+
+    def know(self, tops: dict[Seat, list[Top]]) -> None:
+        """The game's seats, and what is known of each one's symbol."""
+        self._seats, self.symbols, self._vouched = list(tops), Symbols(tops), set(self._tops)
         for cell in self._tops:
             self._match(cell)
 

@@ -33,7 +33,8 @@ class Play:
         self._step: Step | None = None
         self._weighed: Step | None = None
         self._weighed_at = 0.0
-        self._checking: Counter[Seat] = Counter()
+        self._checked_before = self._checked = Counter[Seat]()
+        """How many barrels of each full home have been looked under since the last move."""
 
     @property
     def game(self) -> Game:
@@ -51,15 +52,8 @@ class Play:
             move, before = best.last.move, best.last.before
             if before.faces[before.board.index(move.start)] != FLIPPED and len(best.events) == best.older + 1:
                 self.arms.learn(move.seat, reach.side)
-        self._checking = self._checked()
+        self._checked_before = self._checked
         self._before, self._weighed, self._step = self._rivals, None, None
-
-    def _checked(self) -> Counter[Seat]:
-        """How many barrels of each full home have been looked under since the last move."""
-        best, step = self._rivals[0], self._weighed or self._step
-        if step is None or any(isinstance(event, Move | Call) for event in best.events[best.older :]):
-            return Counter()
-        return self._checking + looks_under_homes(step, best.state)
 
     def consider(self, step: Step, time: float, hand_there: bool) -> None:
         """The newest step, as far as it has been seen."""
@@ -80,6 +74,8 @@ class Play:
             rivals = extend(self._before, step, self.arms)
             kept = next((each for each in rivals if each.cost < _STICKINESS and each.events == leader), rivals[0])
             self._rivals, self._weighed = [kept, *(each for each in rivals if each is not kept)], step
+            played = any(isinstance(event, Move | Call) for event in kept.events[kept.older :])
+            self._checked = Counter() if played else self._checked_before + looks_under_homes(step, kept.state)
 
     def settled(self, time: float) -> str | None:
         """The faces on the board, when there is no doubt about them."""
@@ -116,7 +112,7 @@ class Play:
         # One barrel off the board is more likely a peek.
         if pending and pending.why == Why.CALLING and (len(best.astray) > 1 or best.table[best.astray[0]]):
             return Notice(NoticeCode.CALLING, seat=pending.seat)
-        for seat, looks in self._checked().most_common(1):
+        for seat, looks in self._checked.most_common(1):
             if looks >= _LOOKS_FOR_A_CALL:
                 return Notice(NoticeCode.CALLING, seat=seat)
         if pending and pending.why == Why.FLIP_DUE and isinstance(last, Move) and last.end == pending.cell:
