@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from referee.corrections import takes_turn
-from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome
+from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
 from referee.game import Game, apply
 from referee.tracking.history import History
 from referee.tracking.meanings import MISSING_AFTER
@@ -76,6 +76,8 @@ class Announcer:
                 return age >= _CALL_WAIT and not disputed
             case Correction(Action.CAUGHT_UP):
                 return followed or not best.turn_unknown
+            case Peek():
+                return at < best.older or not best.guessed
             case Move():
                 return at < best.older or not (disputed or best.guessed)
         return True

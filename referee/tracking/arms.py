@@ -18,11 +18,16 @@ def _bell(angle: float, middle: float, spread: float) -> float:
     return math.exp(-0.5 * (math.remainder(angle - middle, math.tau) / spread) ** 2) / spread
 
 
-def another_arm(one: Reach | None, other: Reach | None) -> float:
-    """The cost of two reaches being by the same arm."""
+def apart(one: Reach | None, other: Reach | None) -> float:
+    """The angle between two arms, or 0 if it is not known."""
     if one is None or other is None or one.side is None or other.side is None:
         return 0.0
-    return min(0.25 * (math.remainder(one.side - other.side, math.tau) / _OWN_SPREAD) ** 2, MOST)
+    return abs(math.remainder(one.side - other.side, math.tau))
+
+
+def another_arm(one: Reach | None, other: Reach | None) -> float:
+    """The cost of two reaches being by the same arm."""
+    return min(0.25 * (apart(one, other) / _OWN_SPREAD) ** 2, MOST)
 
 
 class Arms:

@@ -3,11 +3,13 @@
 Costs here and in the rest of the tracker are surprises: minus the logarithm of a chance, so that they add up.
 """
 
+import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.reading import FACES, Reach, Reading
+from referee.tracking.arms import apart
 from referee.tracking.trail import Trail
 
 Costs = tuple[float, ...]
@@ -22,6 +24,7 @@ _GLANCE, _HINT = 0.25, 4.0
 """The seconds that a glance needs, and the most that it counts."""
 _LEAVING = 0.35
 _BLIP, _JUST_AFTER = 0.3, 0.8
+_BEND = math.radians(40)
 _TRAIL = 100
 """Frames."""
 _GAP = 2.0
@@ -159,7 +162,7 @@ class Evidence:
         self._look(reading, min(seconds, _LONGEST_FRAME))
         for visit in sorted(self._visits.values(), key=lambda visit: (not visit.reach.over, visit.reach.start)):
             self._note_lifted(visit)
-            if self._is_blip(visit, time):
+            if self._is_blip(visit, time) or self._is_twin(visit):
                 self._drop(visit)
             elif visit.reach.over or self._has_played(visit):
                 closed.append(self._take_step(visit, reading))
@@ -209,6 +212,14 @@ class Evidence:
         """What was seen for an instant next to another hand is that hand's blurred edge, or its shadow."""
         beside_another = len(self._visits) > 1 or (self.step.reach is not None and time - self.step.time < _JUST_AFTER)
         return visit.reach.over and visit.reach.end - visit.reach.start < _BLIP and beside_another
+
+    def _is_twin(self, visit: _Visit) -> bool:
+        """A hand that came and went beside another, from nearly the same side, was a bend in that one's arm."""
+        reach = visit.reach
+        return (reach.over and not reach.resting) and any(
+            other.reach.start < reach.start <= reach.end <= other.reach.end and apart(reach, other.reach) < _BEND
+            for other in self._visits.values()
+        )
 
     def _drop(self, blip: _Visit) -> None:
         del self._visits[blip.reach.number]

@@ -8,7 +8,7 @@ from referee.rules import flips_at, routes
 from referee.state import EMPTY, FLIPPED, State
 from referee.tracking import odds
 from referee.tracking.evidence import CONTRADICTS, Costs, Step, cost_of
-from referee.tracking.history import Deed
+from referee.tracking.history import Deed, History
 
 _SPEAKS = 1.0
 """The least evidence that speaks for a change."""
@@ -77,6 +77,18 @@ def _faces_on_arrival(table: State, start: int, end: int, costs: Costs | None) -
     due = FLIPPED if flips_at(table, barrel, table.board.cells[end]) else barrel.face
     options = (FLIPPED, *sorted(barrel.owners))
     return [face for face in options if face == due or cost_of(costs, face) < cost_of(costs, due) - _SPEAKS]
+
+
+def returns(history: History, step: Step) -> Iterator[Lead]:
+    """A barrel that is off the board is expected back, so that needs no more than a doubt whether its cell is empty."""
+    state, table = history.state, history.table
+    if history.pending and table.faces.count(EMPTY) > state.faces.count(EMPTY):
+        for name in history.astray:
+            cell = table.board.index(name)
+            costs, face = step.costs[cell], state.faces[cell]
+            doubtful = cost_of(costs, face) < CONTRADICTS and cost_of(costs, EMPTY) <= _SPEAKS
+            if cell in step.touched and table.faces[cell] == EMPTY and doubtful:
+                yield Lead(Deed(None, name, face), odds.GUESS * (costs is None), costs is None)
 
 
 def detours(table: State, step: Step) -> Iterator[Lead]:

@@ -11,7 +11,7 @@ from referee.tracking import odds
 from referee.tracking.arms import Arms
 from referee.tracking.evidence import Step, likeliest
 from referee.tracking.history import Deed, History, faces_after
-from referee.tracking.leads import Lead, detours, evident, misfits
+from referee.tracking.leads import Lead, detours, evident, misfits, returns
 from referee.tracking.meanings import Moment, meanings, peeks
 from referee.tracking.peeking import Lingering, lingering
 from referee.tracking.trail import Fit
@@ -137,7 +137,8 @@ class _Search:
     def _children(
         self, history: History, with_detours: bool, depth: int
     ) -> Iterator[tuple[History, float, Reach | None]]:
-        for misfit, lead in self._leads_on(history.table, with_detours):
+        expected = [(self._misfit(faces_after(history.table, each.deed)), each) for each in returns(history, self.step)]
+        for misfit, lead in (*expected, *self._leads_on(history.table, with_detours)):
             least = history.cost + lead.cost - history.deposit
             if not self._is_hopeful(lead, least, misfit) or (lead.guessed and depth > 1):
                 continue
