@@ -115,16 +115,25 @@ class UsbCamera:
 
     def picture(self, time: float) -> Picture:
         for _ in range(_MOST_BAD_FRAMES):
-            try:
-                found, picture = self._capture.retrieve()
-            except cv2.error:  # a JPEG damaged on the cable
-                found = False
-            if found and picture is not None and picture.size:
-                fitted = resized(cast(Picture, picture), fitted_size(picture.shape[1], picture.shape[0], MAX_SIDE))
+            if (picture := self._retrieve()) is not None:
+                fitted = resized(picture, fitted_size(picture.shape[1], picture.shape[0], MAX_SIDE))
                 self._steadier.watch(fitted, time)
                 return fitted
             self.grab()
         raise SourceError(Problem.CAMERA_LOST, self._name)
+
+    def _retrieve(self) -> Picture | None:
+        try:
+            found, picture = self._capture.retrieve()
+        except cv2.error:  # a JPEG damaged on the cable
+            return None
+        if not found or picture is None or not picture.size:
+            return None
+        if picture.ndim == 3:
+            return cast(Picture, picture)
+        # OpenCV 4.11 gives a picture that needs no converting as one long row.
+        height, width = (int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FRAME_WIDTH))
+        return cast(Picture, picture.reshape(height, width, 3)) if picture.size == height * width * 3 else None
 
     def hold(self) -> bool:
         self._set_automatic(False)

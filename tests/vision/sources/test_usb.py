@@ -16,13 +16,16 @@ class Capture:
         self.opens = self.streams = True
         self.released = False
         self.queued = self.damaged = self.number = 0
-        self.settings, self.clock = {}, 0.0
+        self.settings, self.clock, self.shape = {}, 0.0, (1080, 1920, 3)
 
     def isOpened(self):
         return self.opens
 
     def set(self, name, value):
         self.settings[name] = value
+
+    def get(self, name):
+        return float(self.settings[name])
 
     def grab(self):
         if self.queued:
@@ -36,7 +39,7 @@ class Capture:
         if self.damaged:
             self.damaged -= 1
             raise cv2.error("damaged")
-        return True, np.full((1080, 1920, 3), self.number, np.uint8)
+        return True, np.full(self.shape, self.number, np.uint8)
 
     def release(self):
         self.released = True
@@ -74,6 +77,14 @@ def test_a_damaged_frame_is_passed_over_and_a_pulled_cable_is_noticed(capture):
         capture.streams = False
         assert problem(camera.grab) is Problem.CAMERA_LOST
     assert capture.released
+
+
+def test_a_picture_that_comes_as_one_long_row_is_folded_and_other_bytes_are_refused(capture):
+    with closing(UsbCamera(0)) as camera:
+        capture.shape = (1, 720 * 1280 * 3)
+        assert camera.picture(0).shape == (720, 1280, 3)
+        capture.shape = (1, 5000)
+        assert problem(lambda: camera.picture(1)) is Problem.CAMERA_LOST
 
 
 def test_missing_and_busy_are_told_apart(capture, tmp_path):
