@@ -2,11 +2,8 @@
 # Installs twice, serves, and uninstalls in a Debian chroot.
 # Usage: sudo tools/rigs/installer.sh FOLDER bookworm|trixie
 set -euo pipefail
-
-# expect WHAT COMMAND...
-expect() {
-    if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" && exit 1; fi
-}
+# shellcheck source=tools/rigs/checks.sh
+. "$(dirname "$0")/checks.sh"
 
 absent() {
     local path
@@ -14,16 +11,6 @@ absent() {
 }
 
 numpy_of() { "$1" -I -c 'import numpy; print(numpy.__file__)'; }
-
-says_it_has_no_camera() {
-    local answer
-    for _ in $(seq 120); do
-        answer=$(curl --silent --write-out ' %{http_code}' "http://localhost:$1/healthz" || true)
-        if [[ ${answer,,} == *"no camera"*503 ]]; then return; fi
-        sleep 1
-    done
-    return 1
-}
 
 try_the_installer() {
     local port=18765 card=/boot/firmware/ovo-card.html units=/etc/systemd/system first_card
@@ -48,7 +35,7 @@ try_the_installer() {
 
     runuser -u ovo-referee -- /opt/ovo/current/bin/ovo serve --data /var/lib/ovo --source auto \
         --host 127.0.0.1 --port $port >/dev/null &
-    expect "it serves unprivileged, and says that it has no camera" says_it_has_no_camera $port
+    expect "it serves unprivileged, and says that it has no camera" within 120 health_is $port 'no camera.*503'
     ovo doctor
     kill $!
     wait $! || true
