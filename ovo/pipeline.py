@@ -119,7 +119,7 @@ class Pipeline:
         """Symbols are learned again for every game: the players may have changed sides."""
         if standing.game and standing.number != self._met:
             self._met = standing.number
-            self._reader.meet(standing.game.state.faces)
+            self._reader.meet(standing.game.start.seats, standing.game.state.faces)
             self._portraits = self._reader.symbols.portraits()
             self._remember(tops={seat: list(tops) for seat, tops in self._reader.symbols.tops.items()})
 

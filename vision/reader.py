@@ -15,8 +15,6 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
-_INK = 3.0
-"""The most that the amount of pattern on a top counts for a plain end or a symbol."""
 _UNLIKE = 6.0
 """The most that a symbol's shape can count."""
 _CONTINUITY, _MOST_HELD = 0.7, 2.5
@@ -35,19 +33,18 @@ class Reader:
         self._tops: dict[int, Top] = {}
         self._vouched: set[int] = set()
         self._whose = np.zeros((size * size, len(CLOCKWISE)), np.float32)
-        self._plainness = np.zeros(size * size, np.float32)
-        self._seats: list[Seat] = []
+        self._shows = np.zeros(size * size, np.float32)
+        """What matching adds to the odds of a symbol against a plain end."""
         self._surprise: list[list[float]] = []
         self._glimpse: Glimpse | None = None
 
     def read(self, frame: Frame, glimpse: Glimpse, viewer: Viewer) -> Reading:
         self._glimpse = glimpse
         if glimpse.fresh:
-            surprise = -log_softmax(self._sharpness * self._logits(glimpse) + self._continuity(glimpse))
+            self._look_at_symbols(frame, glimpse, viewer, self._content(glimpse)[:, 0] > 1)
+            surprise = self._content(glimpse)
             renewed = glimpse.changed.ravel() | (glimpse.settled.ravel() & (self._held < 0))
             self._held = np.where(renewed, surprise.argmin(axis=1), self._held)
-            self._look_at_symbols(frame, glimpse, viewer, surprise[:, 0] > 1)
-            surprise[:, 1:] += _INK * np.maximum(self._plainness[:, None] * (-1, 1), 0)
             faces = np.column_stack([surprise[:, :_SYMBOL], surprise[:, _SYMBOL:] + self._whose])
             self._surprise = np.minimum(faces, _SURE_ENOUGH).tolist()
         nudged = frozenset(np.flatnonzero(glimpse.nudged).tolist())
@@ -56,9 +53,18 @@ class Reader:
     def _outputs(self, glimpse: Glimpse) -> Floats:
         return glimpse.sight.cells[INNER].reshape(self.size**2, -1)
 
+    def _content(self, glimpse: Glimpse) -> Floats:
+        """The surprise of each cell being empty, plain or a symbol."""
+        return -log_softmax(self._sharpness * self._logits(glimpse) + self._continuity(glimpse))
+
     def _logits(self, glimpse: Glimpse) -> Floats:
         outputs = self._outputs(glimpse)
-        return outputs[:, CONTENT] if self.taste is None else outputs[:, CONTENT] + outputs[:, FEATURES] @ self.taste
+        logits = outputs[:, CONTENT] + (0 if self.taste is None else outputs[:, FEATURES] @ self.taste)
+        # Matching says which end is up, and nothing about whether a barrel is there.
+        barrel = np.logaddexp(logits[:, 1], logits[:, _SYMBOL])
+        logits[:, _SYMBOL] += self._shows
+        logits[:, 1:] += (barrel - np.logaddexp(logits[:, 1], logits[:, _SYMBOL]))[:, None]
+        return logits
 
     def _continuity(self, glimpse: Glimpse) -> Floats:
         """A cell that looks as it does in the reference holds what it held, and one that does not, something else."""
@@ -71,7 +77,7 @@ class Reader:
         showing, settled = occupied & ~glimpse.hidden.ravel(), glimpse.settled.ravel()
         for cell in [cell for cell in self._tops if changed[cell] or not showing[cell]]:
             del self._tops[cell]
-            self._whose[cell] = self._plainness[cell] = 0
+            self._whose[cell] = self._shows[cell] = 0
         self._vouched -= set(np.flatnonzero(changed).tolist())
         offsets = self._outputs(glimpse)[:, TOP]
         for cell in np.flatnonzero(showing & settled).tolist():
@@ -82,19 +88,18 @@ class Reader:
                 self._match(cell)
 
     def _match(self, cell: int) -> None:
-        self._plainness[cell] = self.symbols.plainness(self._tops[cell])
-        surprise = self.symbols.surprise(self._tops[cell]) if self._plainness[cell] < 1 else {}
-        unseated = len(surprise) == len(self._seats) > 0
-        self._whose[cell] = [min(surprise.get(seat, _UNLIKE if unseated else 0.0), _UNLIKE) for seat in CLOCKWISE]
+        match = self.symbols.match(self._tops[cell])
+        others = _UNLIKE if match.surprise and self.symbols.complete else 0.0
+        self._shows[cell] = match.shows
+        self._whose[cell] = [min(match.surprise.get(seat, others), _UNLIKE) for seat in CLOCKWISE]
 
-    def meet(self, faces: str) -> None:
-        """Learn a new game's symbols from its start position."""
-        seats = [seat for seat in CLOCKWISE if seat in faces]
+    def meet(self, seats: tuple[Seat, ...], faces: str) -> None:
+        """Learn a new game's symbols from its first position."""
         self.know({seat: [top for at, top in self._tops.items() if faces[at] == seat] for seat in seats})
 
     def know(self, tops: dict[Seat, list[Top]]) -> None:
         """The game's seats, and what is known of each one's symbol."""
-        self._seats, self.symbols, self._vouched = list(tops), Symbols(tops), set(self._tops)
+        self.symbols, self._vouched = Symbols(tops), set(self._tops)
         for cell in self._tops:
             self._match(cell)
 
@@ -116,7 +121,7 @@ class Reader:
         step = features.T @ (error / ((features**2).sum(axis=1, keepdims=True) + 1))
         self.taste = _LEARNING_RATE * step + (0 if self.taste is None else (1 - _FORGETTING) * self.taste)
         for cell, top in self._tops.items():
-            if cell not in self._vouched and faces[cell] in CLOCKWISE and self._plainness[cell] <= 0:
+            if cell not in self._vouched and faces[cell] in CLOCKWISE and self._shows[cell] >= 0:
                 self._vouched.add(cell)
                 if self._whose[cell, CLOCKWISE.index(faces[cell])] < 2:
                     self.symbols.add(faces[cell], top)

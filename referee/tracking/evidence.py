@@ -23,8 +23,9 @@ _LONGEST_FRAME = 0.4
 _GLANCE, _HINT = 0.25, 4.0
 """The seconds that a glance needs, and the most that it counts."""
 _LEAVING = 0.35
+_GRIPPED = 0.7
 _BLIP, _JUST_AFTER = 0.3, 0.8
-_BEND = math.radians(40)
+_BEND, _SAME_FINGERS = math.radians(40), 0.7
 _TRAIL = 100
 """Frames."""
 _GAP = 2.0
@@ -101,7 +102,18 @@ class _Visit:
     left: dict[int, float] = field(default_factory=dict)
     """When it was last over each cell."""
     dwell: dict[int, float] = field(default_factory=dict)
-    lifted: set[int] = field(default_factory=set)
+    lifted: dict[int, float] = field(default_factory=dict)
+    """When each cell was first seen without its barrel."""
+    gripped: dict[int, float] = field(default_factory=dict)
+    """When its fingers were last at each cell."""
+
+    def is_part_of(self, other: "_Visit") -> bool:
+        """What comes and goes beside a hand, from nearly its side and with its fingers, is a bend in its arm."""
+        mine, theirs = self.reach, other.reach
+        if not (theirs.start < mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND):
+            return False
+        shared = sum(min(seconds, other.dwell.get(cell, 0)) for cell, seconds in self.dwell.items())
+        return shared >= _SAME_FINGERS * sum(self.dwell.values())
 
     def take_over(self, other: "_Visit") -> None:
         self.left = {cell: max(self.left.get(cell, at), at) for cell, at in (self.left | other.left).items()}
@@ -188,6 +200,7 @@ class Evidence:
             visit.left |= dict.fromkeys(reach.cells, reading.time)
             for cell, grip in reach.fingers.items():
                 visit.dwell[cell] = visit.dwell.get(cell, 0) + seconds * grip
+            visit.gripped |= {cell: reading.time for cell, grip in reach.fingers.items() if grip > _GRIPPED}
 
     def _look(self, reading: Reading, seconds: float) -> None:
         time, covered = reading.time, frozenset().union(*(reach.cells for reach in reading.reaches))
@@ -214,12 +227,7 @@ class Evidence:
         return visit.reach.over and visit.reach.end - visit.reach.start < _BLIP and beside_another
 
     def _is_twin(self, visit: _Visit) -> bool:
-        """A hand that came and went beside another, from nearly the same side, was a bend in that one's arm."""
-        reach = visit.reach
-        return (reach.over and not reach.resting) and any(
-            other.reach.start < reach.start <= reach.end <= other.reach.end and apart(reach, other.reach) < _BEND
-            for other in self._visits.values()
-        )
+        return visit.reach.over and any(visit.is_part_of(other) for other in self._visits.values())
 
     def _drop(self, blip: _Visit) -> None:
         del self._visits[blip.reach.number]
@@ -233,7 +241,7 @@ class Evidence:
         for cell in visit.left:
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
             if look and look.costs and known and look.seconds > 0.3 and min(look.costs[1:]) > 2 and known[0] > 2:
-                visit.lifted.add(cell)
+                visit.lifted.setdefault(cell, look.since)
 
     def _has_played(self, visit: _Visit) -> bool:
         """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
@@ -252,12 +260,14 @@ class Evidence:
         met = {cell for other in others for cell, left in other.left.items() if left >= reach.start}
         closed = self._open(reading.time, reach, frozenset(met.union(visit.left)))
         costs, lifted = list(self.step.costs), set(visit.lifted)
+        alone_until = min((other.reach.start for other in others), default=reading.time)
         for other in others:
             for cell in [cell for cell, left in other.left.items() if left < visit.left.get(cell, left)]:
                 del other.left[cell]
         for cell in filter(self.step.touched.__contains__, {cell for other in others for cell in other.left}):
             costs[cell] = self._glanced(visit, cell)
-            lifted.discard(cell)
+            if visit.lifted.get(cell, 0) >= alone_until:
+                lifted.discard(cell)
         covered = frozenset().union(*(each.cells for each in reading.reaches))
         self.step = replace(
             self.step,
@@ -279,7 +289,8 @@ class Evidence:
         known = self.step.known[cell]
         if look is None or look.costs is None or known is None or look.since <= visit.reach.start:
             return None
-        if until < visit.reach.end - _LEAVING and not (look.costs[0] == 0 < known[0]):
+        gone_for_good = look.costs[0] == 0 < known[0] and visit.gripped.get(cell, 0) < until + _LEAVING
+        if until < visit.reach.end - _LEAVING and not gone_for_good:
             return None
         return tuple(min(cost, _HINT) for cost in look.costs)
 

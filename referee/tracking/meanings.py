@@ -9,7 +9,7 @@ from referee.reading import Reach
 from referee.rules import flips_at, judge_move, on_turn, routes
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import calls, odds
-from referee.tracking.arms import another_arm
+from referee.tracking.arms import MOST, another_arm
 from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
 MISSING_AFTER = 4.0
@@ -66,7 +66,8 @@ def peeks(history: History, cell: Cell | None, moment: Moment) -> Iterator[Histo
     if history.pending is None and FLIPPED in history.state.faces:
         cell = cell if cell and (barrel := history.state[cell]) and barrel.flipped else None
         for seat in _acting(history):
-            yield history.then(Peek(seat, cell, moment.time), moment.arms[seat])
+            arm = moment.arms[seat] if moment.reach else MOST
+            yield history.then(Peek(seat, cell, moment.time), arm + odds.PEEK_FOR_ANOTHER * (arm >= MOST))
 
 
 def _acting(history: History) -> tuple[Seat, ...]:
@@ -223,8 +224,8 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
     played_on = _played_on(history, moment)
     yield from _afresh(played_on, deed, moment)
     if foul.seat and played_on.state.turn != history.state.turn:
-        # The player whose turn it was may simply take it.
-        waiting = played_on.then(Correction(Action.TURN, turn=history.state.turn, time=moment.time), 2.5)
+        cost = odds.TURN_KEPT * (2 if foul.seat == history.state.turn else 1)
+        waiting = played_on.then(Correction(Action.TURN, turn=history.state.turn, time=moment.time), cost)
         yield from (each for each in _afresh(waiting, deed, moment) if not each.foul)
 
 

@@ -10,6 +10,8 @@ WRONG_END = 5.5
 STANDS = 1.5
 ONE_SHORT = 5.0
 """More, for playing on with a barrel too few or too many. A misread cell is far likelier."""
+TURN_KEPT = 2.5
+"""More, for the player who was on turn at a foul that stands taking that turn. Twice this, if it was their foul."""
 PUT_RIGHT = 0.3
 PUT_RIGHT_AND_MOVE = 2.0
 STILL_WRONG = 4.0
@@ -25,6 +27,8 @@ TAKE_OWN_BACK = 1.0
 ANTICLOCKWISE = 1.0
 UNNOTICED_TURN = 10.0
 """A flipped barrel is moved by a player who is not on turn. The arm alone never makes that a foul."""
+PEEK_FOR_ANOTHER = 4.5
+"""More, for an arm that is clearly not the peeker's: people move for each other, but look for themselves."""
 
 SECOND_TURN = 6.5
 """Another turn within what looked like one reach."""

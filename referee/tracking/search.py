@@ -68,9 +68,9 @@ class _Search:
         if unexplained and lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
             # Two hands that were taken for one: a peek and a move, in either order.
             peek = lingered.peek + odds.MERGED_PEEK
-            self._deepen(list(peeks(history.costing(peek), lingered.cell, self.moment)), with_detours=False)
+            self._deepen(list(self._peeks(history.costing(peek), lingered)), with_detours=False)
             for each in moved[:1]:
-                for peeked in peeks(each.costing(peek + odds.SECOND_TURN), lingered.cell, self.moment):
+                for peeked in self._peeks(each.costing(peek + odds.SECOND_TURN), lingered):
                     self._score(peeked)
         if self.best > history.cost + odds.SECOND_TURN - 1 or (step.after_gap and history.cost < DOUBT):
             self._deepen([history], with_detours=True)
@@ -91,9 +91,14 @@ class _Search:
         lingered = lingering(self.step, history.table, self.moment.arms)
         self._score(history.costing(lingered.idle if lingered else odds.IDLE))
         if lingered and history.cost + self._misfit(history.table.faces) < self.best + WIDTH:
-            for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
-                self._score(replace(peeked, clock=reach.end - _LEAVES_IN, actors=(*history.actors[-2:], reach.number)))
+            for peeked in self._peeks(history.costing(lingered.peek), lingered):
+                self._score(replace(peeked, clock=reach.end - _LEAVES_IN))
         return lingered
+
+    def _peeks(self, history: History, lingered: Lingering) -> Iterator[History]:
+        assert self.step.reach is not None
+        actors = (*history.actors[-2:], self.step.reach.number)
+        return (replace(each, actors=actors) for each in peeks(history, lingered.cell, self.moment))
 
     def _keep(self, history: History) -> None:
         if history.cost < self.best + WIDTH:
@@ -170,8 +175,8 @@ class _Search:
                 if reach is None:
                     cost += odds.UNSEEN_TURN
                 elif reach.number in actors:
-                    cost += odds.SECOND_TURN * (bool(turns) or not own)
-                else:
+                    cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
+                elif not child.deposit:
                     actors = (*actors[-2:], reach.number)
             yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 

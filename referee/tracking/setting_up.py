@@ -10,8 +10,8 @@ from referee.view import Notice, NoticeCode
 _SYMBOL = "?"
 _LEEWAY = 3.0
 """How much a start position may contradict the board: a faint misreading must not keep a game from beginning."""
-_FAINT = 0.3
-"""The weight of a barrel in a home that reads as plain: its symbol may only be faint."""
+_FAINT, _PLAIN = 4.5, 0.6
+"""A barrel in a home that reads as plain by no more than this has a faint symbol. What is more has this weight."""
 
 
 def _kinds(costs: Costs) -> dict[str, float]:
@@ -30,8 +30,10 @@ def seated(board: Board, cells: Sequence[Costs | None]) -> tuple[Seat, ...] | No
         for home, kind, anyones in zip(board.homes(seats), kinds, _ever_home(board), strict=True):
             if kind is None:
                 cost += (_LEEWAY + 1) * anyones
+            elif home:
+                cost += min(kind[_SYMBOL], kind[FLIPPED] + _PLAIN * max(kind[_SYMBOL] - _FAINT, 0))
             else:
-                cost += min(kind[_SYMBOL], kind[FLIPPED] + _FAINT * kind[_SYMBOL]) if home else kind[EMPTY]
+                cost += kind[EMPTY]
             if cost > _LEEWAY:
                 break
         else:

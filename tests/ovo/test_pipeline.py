@@ -76,6 +76,16 @@ def test_no_setting_is_needed_for(seed, name):
     assert Watched(script, setting(seed, **SETS[name])).misses == []
 
 
+def test_symbols_painted_as_dark_as_their_wood_begin_a_game_and_are_told_from_plain_ends():
+    script = Script(State.start(tuple("SWNE")), seed=216)
+    for start, end in (("d1", "e2"), ("a3", "b2"), ("d6", "e5"), ("f3", "d1"), ("c1", "a3"), ("b2", "c1")):
+        script.move(start, end)
+    wood, green = (0.045, 0.1, 0.28), (0.05, 0.22, 0.03)
+    pieces = {"woods": (wood,) * 4, "inks": (green,) * 4, "outlined": (True,) * 4}
+    assert script.state.faces.count("o") == 3
+    assert Watched(script, setting(216, pieces=pieces)).misses == []
+
+
 def test_light_is_never_an_action():
     script = opening(220)
     script.switch_lamp()

@@ -182,6 +182,41 @@ def test_straightening_a_barrel_excuses_no_move_out_of_turn():
     assert middle().linger("S", "d4", 0.7).move("N", "a6", "a5").record == ["out_of_turn a6-a5 open"]
 
 
+def test_a_long_hover_excuses_no_move_of_anothers_barrel():
+    table = middle()
+    hand = table.enter("S", "d4", "a6", "a5")
+    table.wait(2.8).cover(hand, "a6", "a5")
+    table.wait(0.5).cover(hand, "a5", "a6")
+    table.carry("a6", "a5")
+    table.wait(0.5).cover(hand, "b3")
+    assert table.wait(1).leave(hand).wait(2).record == ["not_your_barrel a6-a5 open"]
+
+
+def test_a_barrel_that_somebody_else_lifts_is_not_the_peek_of_the_player_on_turn():
+    table = middle().put("N", "d4", ".").put("N", "d4", "o").move("S", "a6", "a5")
+    assert table.record == ["not_your_barrel a6-a5 open"]
+
+
+def test_a_peek_beside_ones_own_resting_hand_is_seen():
+    table = middle()
+    table.hands[table.enter("S", "f1")]["side"] -= 0.6
+    table.wait(0.3).put("S", "d4", ".", then=0.4).put("S", "d4", "o", then=0.3)
+    assert table.wait(3).record == ["S peeks"]
+
+
+def test_a_barrel_that_was_lifted_and_is_back_when_the_next_hand_comes_is_a_peek():
+    table = middle("NN..../....../....../....../...s.n/S.....")
+    first = table.enter("S", "d2", "e2", "f2")
+    table.wait(0.5).faces["d2"] = "."
+    table.cover(first, "e2", "f2")
+    table.wait(1.5).cover(first, "d2", "e2", "f2")
+    table.wait(0.6).faces["d2"] = "o"
+    second = table.enter("N", "f2", "e2", "d2")
+    table.wait(0.1).leave(first).wait(0.3).cover(second, "e2", "f2", "d2")
+    table.carry("f2", "e2")
+    assert table.wait(0.4).leave(second).wait(2).record == ["S peeks", "N f2-e2"]
+
+
 def test_turning_the_board_is_no_peek():
     table = middle()
     hand = table.enter("S", "d4")

@@ -193,6 +193,13 @@ def test_a_caller_may_carry_each_barrel_off_to_turn_it_over():
     assert (table.state.winner, table.warnings) == ("S", set())
 
 
+def test_a_barrel_that_is_put_back_is_not_missing_though_it_is_hard_to_make_out():
+    table = TypedTable(MIDDLE, turn="S").put("S", "d4", ".")
+    table.misread = {"d4": ".o"}
+    table.put("S", "d4", "o", then=6)
+    assert (table.record, table.warnings) == (["S peeks"], set())
+
+
 def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
     table = TypedTable(MIDDLE, turn="S").put("S", "b2", "o", then=2.5).put("S", "b2", "S")
     assert (table.record, table.warnings) == ([], set())

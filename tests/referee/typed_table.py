@@ -39,7 +39,7 @@ class TypedTable:
             hand["lies"] = self._rests(hand)
         covered = {self.board.index(cell) for hand in self.hands.values() for cell in hand["cells"]}
         faces = self.faces | self.misread
-        surprise = [[0.0 if face == faces[cell] else _clarity(face, faces[cell]) for face in FACES] for cell in faces]
+        surprise = [[0.0 if face in faces[cell] else _clarity(face, faces[cell]) for face in FACES] for cell in faces]
         visible = [cell not in covered for cell in range(len(faces))]
         standing = self.tracker.see(Reading(self.time, surprise, visible, tuple(reaches)))
         if not self.shown or standing is not self.shown[-1]:

@@ -31,5 +31,5 @@ def test_a_turned_barrel_elsewhere_on_the_board_is_matched_to_its_seat(seed):
 
     symbols = Symbols({seat: [top] for seat, top in zip(SEATS, tops(0), strict=True)})
     for seat, top in zip(SEATS, tops(4), strict=True):
-        surprise = symbols.surprise(top)
+        surprise = symbols.match(top).surprise
         assert [other for other in SEATS if surprise[other] < 0.5] == [seat]
