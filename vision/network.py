@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 
 MODEL = Path(__file__).with_name("cells.onnx")
 _FEWEST_EMPTY = 4
+_RULED_OUT = -3.0
 _LOGARITHMS = (np.log(np.arange(256) + layout.LOG_FLOOR) * layout.CONTRAST).astype(np.float32)
 
 
@@ -87,6 +88,11 @@ def odds_of_change(cells: Floats) -> Floats:
     """That each cell holds something else than in the reference, as a logarithm."""
     change = log_softmax(cells[..., layout.CHANGE])
     return np.asarray(change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]), np.float32)
+
+
+def is_suspect(cells: Floats) -> NDArray[np.bool_]:
+    """Whether a change in each cell is anything but ruled out."""
+    return odds_of_change(cells) > _RULED_OUT
 
 
 class Network:

@@ -6,7 +6,7 @@ from referee.board import CLOCKWISE, Seat
 from referee.reading import FACES, Reading
 from vision.frames import Frame
 from vision.layout import CONTENT, FEATURES, TOP
-from vision.network import Floats, log_softmax, odds_of_change
+from vision.network import Floats, is_suspect, log_softmax, odds_of_change
 from vision.symbols import SIDE_PX, SPAN, Symbols, Top
 from vision.view import Viewer
 from vision.watcher import INNER, Glimpse
@@ -15,6 +15,7 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
+_WAVERING = 1.0
 _UNLIKE = 6.0
 """The most that a symbol's shape can count."""
 _CONTINUITY, _MOST_HELD = 0.7, 2.5
@@ -55,7 +56,11 @@ class Reader:
 
     def _content(self, glimpse: Glimpse) -> Floats:
         """The surprise of each cell being empty, plain or a symbol."""
-        return -log_softmax(self._sharpness * self._logits(glimpse) + self._continuity(glimpse))
+        logits = self._logits(glimpse)
+        # A cell that reads as before, and yet may have changed, is not read clearly.
+        wavering = (logits.argmax(axis=1) == self._held) & is_suspect(self._outputs(glimpse))
+        sharpness = np.where(wavering, _WAVERING, self._sharpness).astype(np.float32)[:, None]
+        return -log_softmax(sharpness * logits + self._continuity(glimpse))
 
     def _logits(self, glimpse: Glimpse) -> Floats:
         outputs = self._outputs(glimpse)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST, MARGIN
 from vision.masks import Mask, grown, per_cell
-from vision.network import Floats, Sight, exposure_gap, log_softmax, odds_of_change, usual_cell
+from vision.network import Floats, Sight, exposure_gap, is_suspect, log_softmax, odds_of_change, usual_cell
 
 _SETTLES_IN, _SETTLES_BESIDE_A_HAND_IN = 0.25, 0.5
 _LASTS, _LASTS_UNTOUCHED = 0.5, 1.5
@@ -20,6 +20,7 @@ _SAME_CONTENT = 1.0
 _PATTERN = 3.5
 """The most that a plain comparison of the two patterns can count."""
 _SLACK_PX = 3
+_SUSPECT_FOR = 8.0
 _SURELY_EMPTY, _IN_PLAIN_VIEW = -3.0, 0.7
 
 
@@ -65,6 +66,8 @@ class Reference:
 
         # While a hand is at work only what has changed is taken, and the rest stays free of its shadow.
         taken = changed | nudged if busy else settled & (changed | ~changing)
+        # A barrel of the board's own wood may hardly show. Once in the reference, it would not show at all.
+        taken &= changed | nudged | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
         if not busy and taken.mean() > _IN_PLAIN_VIEW:

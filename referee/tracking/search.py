@@ -176,7 +176,7 @@ class _Search:
                     cost += odds.UNSEEN_TURN
                 elif reach.number in actors:
                     cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
-                elif not child.deposit:
+                elif reach.over or not child.deposit:
                     actors = (*actors[-2:], reach.number)
             yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 
