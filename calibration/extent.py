@@ -97,13 +97,15 @@ def _place(profile: Profile, count: int, clear_first: int, clear_count: int, on_
     first = 1 + int(np.argmax(np.convolve(worth, np.ones(count), "valid")[1:-1]))
     last = first + count - 1
     inside = lines.filled[first : last + 1]
+    # Between the board's own two rims, another is only a streak of grain or the sides of a row of pieces.
+    rimmed = lines.on_board[[first - 1, last + 1]].max() < CERTAIN
     sure = (
         lines.ends_at(first, first - 1, last + 1)
         and lines.ends_at(last, last + 1, first - 1)
         and inside.min() > PRESENT / 2
         and inside.mean() > CERTAIN
         and (on_crossings or lines.marked[first + 1 : last].min() > BLANK)
-        and lines.on_board[[first + 1, last - 1]].min() > CERTAIN
+        and (rimmed or lines.on_board[[first + 1, last - 1]].min() > CERTAIN)
         and lines.wholly_marked[[first - 1, last + 1]].max() < PRESENT
     )
     marked_ends = bool(lines.marked[[first, last]].min() > BLANK)

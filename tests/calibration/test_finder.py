@@ -6,7 +6,11 @@ import pytest
 
 from calibration.finder import NoGrid, Problem, find_grid
 from calibration.grid import cell_centres
+from referee.state import State
 from simulator.scene import Hand, Scene
+from simulator.script import Script
+from simulator.setting import Setting
+from simulator.studio import Studio
 from tests.calibration.tables import EMPTY, FOUR_PLAYERS, MID_GAME, TWO_PLAYERS, barrels, error, studio
 
 
@@ -111,3 +115,9 @@ def checks():
 )
 def test_no_board(picture):
     assert find_grid(picture, 6, 6) == NoGrid(Problem.NO_BOARD)
+
+
+@pytest.mark.parametrize(("seed", "seats"), [(4019, "SWNE"), (4057, "WE")])
+def test_a_streak_of_grain_or_a_row_of_barrels_is_not_the_boards_rim(seed, seats):
+    scene = Script(State.start(tuple(seats)), seed).scene_at(0)
+    assert find_error(Studio(Setting.from_seed(seed, "home")), scene) < 0.1

@@ -125,10 +125,12 @@ def test_after_darkness_the_very_same_grid_is_back_at_once():
     assert watch.show(MID_GAME).grid is watch.first
 
 
-def test_an_unchanging_table_without_a_board_is_hardly_searched(searches):
-    watcher = GridKeeper(6, 6)
-    assert all(watcher.update(BLANK, frame / 10).grid is None for frame in range(500))
-    assert len(searches) == 2
+def test_an_unchanging_table_without_a_board_is_searched_again_soon_and_then_hardly(searches):
+    watcher, counts = GridKeeper(6, 6), []
+    for frame in range(1001):
+        assert watcher.update(BLANK, frame / 10).grid is None
+        counts.append(len(searches))
+    assert (counts[10], counts[1000] - counts[400]) == (2, 2)
 
 
 def test_a_busy_table_without_a_board_is_searched_ever_more_rarely(searches):
