@@ -17,20 +17,21 @@ class Pacing:
     def __init__(self) -> None:
         self._searched: tuple[float, Picture] | None = None
         self._previous: tuple[float, Picture] | None = None
-        self._wait, self._idle_wait = FIRST_WAIT / 2, FIRST_IDLE_WAIT / 3
+        self._wait, self._idle_wait = FIRST_WAIT / 2, FIRST_IDLE_WAIT
 
     def due(self, picture_bgr: Picture, time: float) -> bool:
         """Whether to search this picture. A yes is taken to be followed by a search that fails."""
         now = time, _thumbnail(picture_bgr)
         previous, self._previous = self._previous, now
         if self._searched and previous and 0 <= (waited := time - self._searched[0]) < IDLE_WAIT:
-            if waited < self._idle_wait and not _differ(now[1], self._searched[1]):
-                return False
+            if not _differ(now[1], self._searched[1]):
+                if waited >= self._idle_wait:
+                    self._searched, self._idle_wait = now, 3 * self._idle_wait
+                return self._searched is now
             calm = not _differ(now[1], previous[1])
             if time - previous[0] < STILL_PHOTOS and waited < self._wait * (1 if calm else 2):
                 return False
         self._searched, self._wait = now, min(2 * self._wait, LONGEST_WAIT)
-        self._idle_wait = min(3 * self._idle_wait, IDLE_WAIT)
         return True
 
 

@@ -67,7 +67,9 @@ class Reference:
         # While a hand is at work only what has changed is taken, and the rest stays free of its shadow.
         taken = changed | nudged if busy else settled & (changed | ~changing)
         # A barrel of the board's own wood may hardly show. Once in the reference, it would not show at all.
-        taken &= changed | nudged | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
+        taken &= (
+            changed | nudged | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
+        )
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
         if not busy and taken.mean() > _IN_PLAIN_VIEW:

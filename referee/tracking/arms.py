@@ -8,8 +8,11 @@ from referee.reading import Reach
 
 MOST = 5.0
 """The most that an arm can count: less than any foul, because a parent may move for a child."""
+SAME_REACH_WITHIN = 0.35
+"""Seconds for which a hand may be lost from view."""
 _SIDES = {"E": 0.0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
 _USUAL_SPREAD, _OWN_SPREAD = math.radians(36), math.radians(14)
+_A_SWING = math.radians(30)
 _USUAL_WEIGHT = 2.0
 """How many seen arms the side that a seat faces counts for."""
 
@@ -28,6 +31,11 @@ def apart(one: Reach | None, other: Reach | None) -> float:
 def another_arm(one: Reach | None, other: Reach | None) -> float:
     """The cost of two reaches being by the same arm."""
     return min(0.25 * (apart(one, other) / _OWN_SPREAD) ** 2, MOST)
+
+
+def runs_on(one: Reach | None, other: Reach) -> bool:
+    """Whether a reach begins just as another ends, from nearly the same side. They may well be one."""
+    return one is not None and abs(other.start - one.end) <= SAME_REACH_WITHIN and apart(one, other) < _A_SWING
 
 
 class Arms:

@@ -9,13 +9,11 @@ from referee.reading import Reach
 from referee.rules import flips_at, judge_move, on_turn, routes
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import calls, odds
-from referee.tracking.arms import MOST, another_arm
+from referee.tracking.arms import MOST, SAME_REACH_WITHIN, another_arm
 from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
 MISSING_AFTER = 4.0
 """Seconds off the board after which a barrel is missing."""
-_SAME_REACH_WITHIN = 0.35
-"""Seconds for which a hand may be lost from view."""
 
 
 @dataclass(frozen=True)
@@ -184,7 +182,7 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return
     assert deed.end is not None
-    stayed = bool(reach and last.reach and 0 <= reach.start - last.reach.end <= _SAME_REACH_WITHIN)
+    stayed = bool(reach and last.reach and 0 <= reach.start - last.reach.end <= SAME_REACH_WITHIN)
     jumps_on = _is_jump(before, move.start, move.end) and _is_jump(before, move.end, deed.end)
     jumps_on = jumps_on and deed.end in routes(history.table, move.seat, move.end, jump_own=True, past_home=True)
     if held or stayed or jumps_on:

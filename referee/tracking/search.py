@@ -8,7 +8,7 @@ from referee.events import Action, Correction
 from referee.reading import FACES, Reach
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking import odds
-from referee.tracking.arms import Arms
+from referee.tracking.arms import Arms, runs_on
 from referee.tracking.evidence import Step, likeliest
 from referee.tracking.history import Deed, History, faces_after
 from referee.tracking.leads import Lead, detours, evident, misfits, returns
@@ -178,6 +178,7 @@ class _Search:
                     cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
                 elif reach.over or not child.deposit:
                     actors = (*actors[-2:], reach.number)
+                    cost += odds.SECOND_TURN / 2 * runs_on(history.last and history.last.reach, reach)
             yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:

@@ -182,6 +182,17 @@ def test_straightening_a_barrel_excuses_no_move_out_of_turn():
     assert middle().linger("S", "d4", 0.7).move("N", "a6", "a5").record == ["out_of_turn a6-a5 open"]
 
 
+def test_a_hand_that_is_taken_for_two_does_not_turn_a_foul_into_two_moves():
+    table, cells = middle("NN..../..N.../....../.S..../.....s/S....."), ("f2", "e2", "e3", "d3", "c4")
+    first = table.enter("S", *cells)
+    table.wait(0.4).cover(first, "e3", *cells)
+    table.wait(0.2).leave(first)
+    second = table.enter("S", "e3", *cells)
+    table.wait(0.2).cover(second, "d3", *cells)
+    table.carry("f2", "d3")
+    assert table.wait(0.4).leave(second).wait(2).record == ["unreachable f2-d3 open"]
+
+
 def test_a_long_hover_excuses_no_move_of_anothers_barrel():
     table = middle()
     hand = table.enter("S", "d4", "a6", "a5")
