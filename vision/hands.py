@@ -152,7 +152,7 @@ class Hands:
     def _is_left_behind(self, hand: _Hand) -> bool:
         """Whether this is only something that lay there before the hand came."""
         old = grown(self._covered_since <= hand.start - _LAIN_FOR, 1)
-        return np.count_nonzero(hand.mask & old) >= 0.9 * np.count_nonzero(hand.mask)
+        return bool(np.count_nonzero(hand.mask & old) >= 0.9 * np.count_nonzero(hand.mask))
 
     @staticmethod
     def _feel(hand: _Hand, sight: Sight, hidden: Mask) -> None:

@@ -36,4 +36,4 @@ def without_specks(mask: Mask) -> Mask:
     if not mask.any():
         return mask
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return np.asarray(mask & (stats[:, cv2.CC_STAT_AREA] >= SPECK)[labels])
+    return np.asarray(mask & (stats[:, cv2.CC_STAT_AREA] >= SPECK)[np.asarray(labels, np.intp)])

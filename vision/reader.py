@@ -4,6 +4,7 @@ import numpy as np
 
 from referee.board import CLOCKWISE, Seat
 from referee.reading import FACES, Reading
+from vision.bare import BareBoard
 from vision.frames import Frame
 from vision.layout import CONTENT, FEATURES, TOP
 from vision.network import Floats, is_suspect, log_softmax, odds_of_change
@@ -15,7 +16,8 @@ _SYMBOL = 2
 _LEARNING_RATE = 0.5
 _FORGETTING = 0.002
 _SURE_ENOUGH = 12.0
-_WAVERING = 1.0
+_WAVERING = 0.7
+_PLAINLY_EMPTY, _COVERED = 8.0, 2.5
 _UNLIKE = 6.0
 """The most that a symbol's shape can count."""
 _CONTINUITY, _MOST_HELD = 0.7, 2.5
@@ -37,6 +39,7 @@ class Reader:
         self._shows = np.zeros(size * size, np.float32)
         """What matching adds to the odds of a symbol against a plain end."""
         self._surprise: list[list[float]] = []
+        self._bare = BareBoard(size * size)
         self._glimpse: Glimpse | None = None
 
     def read(self, frame: Frame, glimpse: Glimpse, viewer: Viewer) -> Reading:
@@ -46,6 +49,7 @@ class Reader:
             surprise = self._content(glimpse)
             renewed = glimpse.changed.ravel() | (glimpse.settled.ravel() & (self._held < 0))
             self._held = np.where(renewed, surprise.argmin(axis=1), self._held)
+            self._doubt_empty_cells(glimpse, surprise)
             faces = np.column_stack([surprise[:, :_SYMBOL], surprise[:, _SYMBOL:] + self._whose])
             self._surprise = np.minimum(faces, _SURE_ENOUGH).tolist()
         nudged = frozenset(np.flatnonzero(glimpse.nudged).tolist())
@@ -61,6 +65,15 @@ class Reader:
         wavering = (logits.argmax(axis=1) == self._held) & is_suspect(self._outputs(glimpse))
         sharpness = np.where(wavering, _WAVERING, self._sharpness).astype(np.float32)[:, None]
         return -log_softmax(sharpness * logits + self._continuity(glimpse))
+
+    def _doubt_empty_cells(self, glimpse: Glimpse, surprise: Floats) -> None:
+        """A second opinion, asked for only where the network hesitates. It can raise a doubt, and no more."""
+        logits = self._outputs(glimpse)[:, CONTENT]
+        empty = (surprise.argmin(axis=1) == 0) & ~glimpse.hidden.ravel()
+        faint = empty & (logits[:, 0] - logits[:, 1] < _PLAINLY_EMPTY)
+        if faint.any():
+            covered = faint & self._bare.covered(glimpse.view, empty)
+            surprise[covered, 1] = np.minimum(surprise[covered, 1], _COVERED)
 
     def _logits(self, glimpse: Glimpse) -> Floats:
         outputs = self._outputs(glimpse)
@@ -119,6 +132,7 @@ class Reader:
         if not settled.any():
             return
         self._held = np.where(settled, contents, self._held)
+        self._bare.learn(glimpse.view, settled & (contents == 0))
         margins = (logits * wanted).sum(axis=1) - (logits - 99 * wanted).max(axis=1)
         self._sharpness += 0.05 * (1 + min(max(float(margins[settled].min()) / 4, 0), 0.8) - self._sharpness)
         # Halving the logits keeps it learning until a cell is read not only rightly but clearly.

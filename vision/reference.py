@@ -42,7 +42,7 @@ class Reference:
         self._occupied: Floats | None = None
         self._clear_since = np.full(shape, -np.inf)
         self._changing_since = np.full(shape, np.inf)
-        self._touched = np.zeros(shape, bool)
+        self._touched, self._nudged = np.zeros(shape, bool), np.zeros(shape, bool)
 
     def update(self, view: Floats, sight: Sight, hidden: Mask, time: float, still: bool, busy: bool) -> News:
         """`busy` says that a hand is at work. A `still` is a settled view by itself."""
@@ -67,9 +67,7 @@ class Reference:
         # While a hand is at work only what has changed is taken, and the rest stays free of its shadow.
         taken = changed | nudged if busy else settled & (changed | ~changing)
         # A barrel of the board's own wood may hardly show. Once in the reference, it would not show at all.
-        taken &= (
-            changed | nudged | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
-        )
+        taken &= changed | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
         if not busy and taken.mean() > _IN_PLAIN_VIEW:
@@ -79,7 +77,8 @@ class Reference:
         self._changing_since[taken] = np.inf
         waits = np.concatenate([settles_at[~settled], np.maximum(lasts_at, settles_at)[~changed]])
         self.due = float(waits.min(initial=np.inf))
-        return News(settled, changed, nudged)
+        newly_nudged, self._nudged = nudged & ~self._nudged, (self._nudged | nudged) & settled
+        return News(settled, changed, newly_nudged)
 
     def take(self, view: Floats, cells: Mask) -> None:
         if cells.all():

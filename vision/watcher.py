@@ -1,6 +1,6 @@
 """Watches a grid of any size for hands and for lasting changes. It knows nothing of OVO."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,9 +28,10 @@ _LONGEST_STEP = 0.5
 class Glimpse:
     """What one frame showed. Masks are rows × columns."""
 
+    view: Floats
     sight: Sight
     fresh: bool
-    """False when nothing had moved, and `sight` is an earlier frame's."""
+    """False when nothing had moved, and `view` and `sight` are an earlier frame's."""
     hidden: Mask
     reaches: tuple[Reach, ...]
     settled: Mask
@@ -67,7 +68,7 @@ class Watcher:
         thumbnail = logarithm(self.viewer.thumbnail(frame.picture_bgr))
         if last and not (still or time >= self._due or self._moved(thumbnail)):
             reaches = self.hands.hold(time)
-            return Glimpse(last.sight, False, last.hidden, reaches, last.settled, self._nothing, self._nothing)
+            return replace(last, fresh=False, reaches=reaches, changed=self._nothing, nudged=self._nothing)
 
         view = logarithm(self.viewer.view(frame.picture_bgr))
         self._reference = reference = self._reference or Reference(view)
@@ -83,7 +84,7 @@ class Watcher:
             reference.take(view, self._margin & ~grown(hidden & ~self._margin, 1))
         self._due = min(reference.due, time + _LOOK_ANYWAY)
         self._last = Glimpse(
-            sight, True, hidden[INNER], reaches, news.settled[INNER], news.changed[INNER], news.nudged[INNER]
+            view, sight, True, hidden[INNER], reaches, news.settled[INNER], news.changed[INNER], news.nudged[INNER]
         )
         return self._last
 

@@ -96,7 +96,7 @@ def _afresh(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
         if barrel:
             deposit = odds.IN_HAND if held else odds.FOUL
             fouled = replace(fouled, cost=history.cost + deposit, pending=Pending(Why.FOUL, deposit=deposit - 1))
-        yield fouled
+        yield fouled if barrel else fouled.costing(odds.ONE_MORE)
     elif flips_at(state, barrel, cell):
         yield history.then(Correction(Action.CAUGHT_UP, state.changes_to(table), time=moment.time), odds.LATE_FLIP)
     else:

@@ -7,6 +7,8 @@ foul needs clear evidence to be believed, and then beats every legal story that 
 FOUL = 7.5
 WRONG_END = 5.5
 """A foul that shows at one cell only: a barrel the wrong way up."""
+ONE_MORE = 1.5
+"""More, for a barrel that comes from nowhere. It is likelier to have come from a cell that is misread."""
 STANDS = 1.5
 ONE_SHORT = 5.0
 """More, for playing on with a barrel too few or too many. A misread cell is far likelier."""

@@ -178,7 +178,7 @@ class _Search:
                     cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
                 elif reach.over or not child.deposit:
                     actors = (*actors[-2:], reach.number)
-                    cost += odds.SECOND_TURN / 2 * runs_on(history.last and history.last.reach, reach)
+                    cost += odds.SECOND_TURN / 2 * runs_on(history.last.reach if history.last else None, reach)
             yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:
