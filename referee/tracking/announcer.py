@@ -12,6 +12,7 @@ from referee.tracking.meanings import MISSING_AFTER
 CLEARLY = 2.0
 """By how much a ruling must beat every history that lacks it."""
 _WAIT = {FoulCode.BARREL_MISSING: MISSING_AFTER, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
+_MISCOUNTS = (FoulCode.BARREL_MISSING, FoulCode.BARREL_ADDED)
 _FOUL_WAIT, _HAND_WAIT, _CALL_WAIT = 0.35, 2.5, 1.0
 """Seconds for which a foul, a foul whose hand is still there, and a call must hold."""
 
@@ -89,7 +90,9 @@ class Announcer:
             if isinstance(event, Foul) and _name(event) not in self._warnings:
                 if event.outcome == Outcome.PUT_BACK:
                     continue
-                if _name(event) in self._passed_over or any(_name(event) not in names for names in close):
+                # A miscount that play outran before its warning was due may only be a misreading.
+                outrun = event.outcome == Outcome.STANDS and event.code in _MISCOUNTS
+                if outrun or _name(event) in self._passed_over or any(_name(event) not in names for names in close):
                     self._passed_over.add(_name(event))
                     state = Game(self.game.start, tuple(kept)).state
                     after = apply(state, event)

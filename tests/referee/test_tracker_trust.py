@@ -200,6 +200,11 @@ def test_a_barrel_that_is_put_back_is_not_missing_though_it_is_hard_to_make_out(
     assert (table.record, table.warnings) == (["S peeks"], set())
 
 
+def test_a_miscount_that_was_never_warned_of_is_not_put_on_record():
+    table = TypedTable(MIDDLE, turn="S").put("S", "d4", ".", then=1).move("S", "b2", "b3").move("N", "a6", "a5")
+    assert (table.move("S", "b3", "b4").record, table.warnings) == (["S b2-b3", "N a6-a5", "S b3-b4"], set())
+
+
 def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
     table = TypedTable(MIDDLE, turn="S").put("S", "b2", "o", then=2.5).put("S", "b2", "S")
     assert (table.record, table.warnings) == ([], set())
