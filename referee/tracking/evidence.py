@@ -110,7 +110,7 @@ class _Visit:
     def is_part_of(self, other: "_Visit") -> bool:
         """What comes and goes beside a hand, from nearly its side and with its fingers, is a bend in its arm."""
         mine, theirs = self.reach, other.reach
-        if not (theirs.start < mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND):
+        if other is self or not (theirs.start <= mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND):
             return False
         shared = sum(min(seconds, other.dwell.get(cell, 0)) for cell, seconds in self.dwell.items())
         return shared >= _SAME_FINGERS * sum(self.dwell.values())
