@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.reading import FACES, Reach, Reading
 from referee.tracking.arms import apart
-from referee.tracking.trail import Trail
+from referee.tracking.trail import Trail, occupied
 
 Costs = tuple[float, ...]
 """For each of `FACES`. The likeliest costs 0."""
@@ -199,7 +199,8 @@ class Evidence:
             visit.reach = reach
             visit.left |= dict.fromkeys(reach.cells, reading.time)
             for cell, grip in reach.fingers.items():
-                visit.dwell[cell] = visit.dwell.get(cell, 0) + seconds * grip
+                if occupied(reading, cell) < 1:  # A barrel that stands in plain view is in nobody's fingers.
+                    visit.dwell[cell] = visit.dwell.get(cell, 0) + seconds * grip
             visit.gripped |= {cell: reading.time for cell, grip in reach.fingers.items() if grip > _GRIPPED}
 
     def _look(self, reading: Reading, seconds: float) -> None:

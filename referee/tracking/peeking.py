@@ -37,7 +37,7 @@ def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering
         1.0 if nudged else -0.5
     )
     if max(dwell.values()) < 0.2 * stay:
-        speaks -= 1.5
+        speaks -= 1.5 if any(dwell.values()) else 5
     if lifted:
         speaks = max(speaks, 0) + 2.5
     if reach.resting or not reach.over:

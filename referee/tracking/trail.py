@@ -78,7 +78,7 @@ class Trail:
             self._fingers[reach.number, cell] = [_afar(reading, reach, cell) for reading in self._readings]
         if cell not in self._sights:
             self._sights[cell] = [
-                _occupied(each, cell) * min(self._seconds(at), 0.2) for at, each in enumerate(self._readings)
+                occupied(each, cell) * min(self._seconds(at), 0.2) for at, each in enumerate(self._readings)
             ]
         fingers, sights = self._fingers[reach.number, cell], [gains * self._sights[cell][at] for at in frames]
         too_soon = [0.0, *accumulate(max(sight, 0) for sight in sights)]
@@ -92,7 +92,7 @@ class Trail:
         return self._times[at] - self._times[at - 1] if at else 0.1
 
 
-def _occupied(reading: Reading, cell: int) -> float:
+def occupied(reading: Reading, cell: int) -> float:
     """From -1 for clearly empty to 1, and 0 when hidden."""
     if not reading.visible[cell] or any(cell in reach.cells for reach in reading.reaches):
         return 0.0

@@ -193,6 +193,11 @@ def test_a_hand_that_is_taken_for_two_does_not_turn_a_foul_into_two_moves():
     assert table.wait(0.4).leave(second).wait(2).record == ["unreachable f2-d3 open"]
 
 
+def test_helping_once_does_not_make_an_arm_the_other_players():
+    table = middle().move("N", "b2", "b3").move("N", "a6", "a5").linger("N", "d4", 2)
+    assert (table.record, table.state.turn) == (["S b2-b3", "N a6-a5"], "S")
+
+
 def test_a_long_hover_excuses_no_move_of_anothers_barrel():
     table = middle()
     hand = table.enter("S", "d4", "a6", "a5")
