@@ -22,7 +22,7 @@ _SHOULDER = 2.0
 """How far from the board's middle arms are compared, in widths of half the view."""
 _WITHDRAWN_AFTER = 0.39
 """Seconds beside the board after which a reach is over, though the hand is still in view."""
-_LAIN_FOR, _LIFTED_FOR = 1.0, 0.3
+_LAIN_FOR, _LIFTED_FOR, _AT_WORK = 1.0, 0.3, 2.2
 _OTHER_ARM, _SAME_ARM = math.radians(30), math.radians(18)
 _AN_ARM, _A_TRACE = 1.5, 0.15
 """The cells that a second arm must cover, and the share of all cover below which it has gone."""
@@ -45,6 +45,8 @@ class _Hand:
     mask: Mask
     pose: Mask
     """Its mask when it last moved."""
+    came: float
+    """When it came, or an earlier hand that was still at work then."""
     side: complex = 0j
     cells: frozenset[int] = frozenset()
     fingers: dict[int, float] = field(default_factory=dict)
@@ -125,7 +127,8 @@ class Hands:
         apart = all(abs(cmath.phase(heading / hand.heading)) > _OTHER_ARM for hand in hands if hand.heading)
         if not hands or (apart and abs(heading) >= min(_AN_ARM, 0.6 * np.abs(votes).sum())):
             self._count += 1
-            hands.append(_Hand(self._count, time, time, heading, moving, moving))
+            came = min((hand.start for hand in before if time - hand.moved < _AT_WORK), default=time)
+            hands.append(_Hand(self._count, time, time, heading, moving, moving, came))
         if len(hands) > 1:
             nearest = np.argmin([_apart(votes, hand.heading) for hand in hands], axis=0)
             sums = [complex(votes[nearest == index].sum()) for index in range(len(hands))]
@@ -151,7 +154,7 @@ class Hands:
 
     def _is_left_behind(self, hand: _Hand) -> bool:
         """Whether this is only something that lay there before the hand came."""
-        old = grown(self._covered_since <= hand.start - _LAIN_FOR, 1)
+        old = grown(self._covered_since <= hand.came - _LAIN_FOR, 1)
         return bool(np.count_nonzero(hand.mask & old) >= 0.9 * np.count_nonzero(hand.mask))
 
     @staticmethod

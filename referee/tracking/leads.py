@@ -8,7 +8,7 @@ from referee.rules import flips_at, routes
 from referee.state import EMPTY, FLIPPED, State
 from referee.tracking import odds
 from referee.tracking.evidence import CONTRADICTS, Costs, Step, cost_of
-from referee.tracking.history import Deed, History
+from referee.tracking.history import Deed, History, Why
 
 _SPEAKS = 1.0
 """The least evidence that speaks for a change."""
@@ -79,10 +79,14 @@ def _faces_on_arrival(table: State, start: int, end: int, costs: Costs | None) -
     return [face for face in options if face == due or cost_of(costs, face) < cost_of(costs, due) - _SPEAKS]
 
 
-def returns(history: History, step: Step) -> Iterator[Lead]:
-    """A barrel that is off the board is expected back, so that needs no more than a doubt whether its cell is empty."""
-    state, table = history.state, history.table
-    if history.pending and table.faces.count(EMPTY) > state.faces.count(EMPTY):
+def expected(history: History, step: Step) -> Iterator[Lead]:
+    """A flip that is due, and the return of a barrel that is off the board. The board need not speak for these."""
+    state, table, pending = history.state, history.table, history.pending
+    if pending and pending.why == Why.FLIP_DUE and pending.cell:
+        cell = table.board.index(pending.cell)
+        if cell in step.touched and step.costs[cell] is None:
+            yield Lead(Deed(pending.cell, pending.cell, FLIPPED), 0.0, guessed=True)
+    elif pending and table.faces.count(EMPTY) > state.faces.count(EMPTY):
         for name in history.astray:
             cell = table.board.index(name)
             costs, face = step.costs[cell], state.faces[cell]

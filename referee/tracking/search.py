@@ -11,7 +11,7 @@ from referee.tracking import odds
 from referee.tracking.arms import Arms, runs_on
 from referee.tracking.evidence import Step, likeliest
 from referee.tracking.history import Deed, History, faces_after
-from referee.tracking.leads import Lead, detours, evident, misfits, returns
+from referee.tracking.leads import Lead, detours, evident, expected, misfits
 from referee.tracking.meanings import Moment, meanings, peeks
 from referee.tracking.peeking import Lingering, lingering
 from referee.tracking.trail import Fit
@@ -24,7 +24,7 @@ DOUBT = 2.5
 _DEEDS = 7
 """In one step: a caller may turn up a whole home without taking their hand away."""
 _BRANCHES = 5
-_LONG_REACH = 3.5
+_LONG_REACH = 2.6
 _LEAVES_IN = 0.7
 
 
@@ -68,9 +68,13 @@ class _Search:
         if unexplained and lingered and reach and reach.end - reach.start > _LONG_REACH and not reach.resting:
             # Two hands that were taken for one: a peek and a move, in either order.
             peek = lingered.peek + odds.MERGED_PEEK
-            self._deepen(list(self._peeks(history.costing(peek), lingered)), with_detours=False)
+            # Only hands from nearly the same side are taken for one.
+            arms, peeked_first = self.moment.arms, peeks(history.costing(peek), lingered.cell, self.moment)
+            self._deepen(
+                [each.costing(arms.get(each.state.turn or "", 0)) for each in peeked_first], with_detours=False
+            )
             for each in moved[:1]:
-                for peeked in self._peeks(each.costing(peek + odds.SECOND_TURN), lingered):
+                for peeked in peeks(each.costing(peek + odds.SECOND_TURN), lingered.cell, self.moment):
                     self._score(peeked)
         if self.best > history.cost + odds.SECOND_TURN - 1 or (step.after_gap and history.cost < DOUBT):
             self._deepen([history], with_detours=True)
@@ -91,14 +95,9 @@ class _Search:
         lingered = lingering(self.step, history.table, self.moment.arms)
         self._score(history.costing(lingered.idle if lingered else odds.IDLE))
         if lingered and history.cost + self._misfit(history.table.faces) < self.best + WIDTH:
-            for peeked in self._peeks(history.costing(lingered.peek), lingered):
-                self._score(replace(peeked, clock=reach.end - _LEAVES_IN))
+            for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
+                self._score(replace(peeked, clock=reach.end - _LEAVES_IN, actors=(*history.actors[-2:], reach.number)))
         return lingered
-
-    def _peeks(self, history: History, lingered: Lingering) -> Iterator[History]:
-        assert self.step.reach is not None
-        actors = (*history.actors[-2:], self.step.reach.number)
-        return (replace(each, actors=actors) for each in peeks(history, lingered.cell, self.moment))
 
     def _keep(self, history: History) -> None:
         if history.cost < self.best + WIDTH:
@@ -142,8 +141,8 @@ class _Search:
     def _children(
         self, history: History, with_detours: bool, depth: int
     ) -> Iterator[tuple[History, float, Reach | None]]:
-        expected = [(self._misfit(faces_after(history.table, each.deed)), each) for each in returns(history, self.step)]
-        for misfit, lead in (*expected, *self._leads_on(history.table, with_detours)):
+        due = [(self._misfit(faces_after(history.table, each.deed)), each) for each in expected(history, self.step)]
+        for misfit, lead in (*due, *self._leads_on(history.table, with_detours)):
             least = history.cost + lead.cost - history.deposit
             if not self._is_hopeful(lead, least, misfit) or (lead.guessed and depth > 1):
                 continue

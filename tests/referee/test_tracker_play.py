@@ -72,6 +72,17 @@ def test_a_late_flip_is_no_foul():
     assert (table.record, table.warnings) == (["S c4-e6*", "N a6-a5"], set())
 
 
+def test_a_late_flip_that_the_next_hand_hides_is_not_missed():
+    table = middle("NN..../....S./..Sn../....N./.S..../S.....").move("S", "e5", "e6")
+    first = table.enter("S", "e6", "e3")
+    table.wait(0.8).faces |= {"e6": "o", "e3": "."}
+    second = table.enter("N", "e6")
+    table.hands[second] |= {"lies": True, "moved": 0}
+    table.leave(first).wait(2).cover(second, "e2", "e6")
+    table.wait(0.6).faces["e2"] = "N"
+    assert (table.leave(second).wait(3).record, table.warnings) == (["S e5-e6*", "N e3-e2"], set())
+
+
 def test_a_flip_is_missed_once_play_goes_on():
     table = middle().move("S", "c4", "e6").move("N", "a6", "a5", then=2.5)
     assert table.standing.game.warning.code == "missed_flip"

@@ -78,6 +78,12 @@ def test_a_hand_that_takes_the_place_of_another_in_one_frame_is_another_reach():
     assert film.fingers == [["c3"], ["c4"]]
 
 
+def test_a_hand_that_appears_where_another_has_long_been_is_not_taken_for_a_thing():
+    film = Film().show(*((cell, -4 - 6j) for cell in ("d4", "e5", "f5", "f6")), seconds=2)
+    film.show(("d6", 3 - 9j), seconds=0.5).show()
+    assert film.fingers[1:] == [["d6"]]
+
+
 def test_a_resting_hand_ends_once_and_is_no_part_of_later_reaches():
     resting = ("f1", EAST)
     film = Film().show(resting, seconds=6).show(resting, ("b4", NORTH), seconds=0.5).show(resting, seconds=2)
