@@ -74,7 +74,7 @@ def test_a_late_flip_is_no_foul():
 
 def test_a_late_flip_that_the_next_hand_hides_is_not_missed():
     table = middle("NN..../....S./..Sn../....N./.S..../S.....").move("S", "e5", "e6")
-    first = table.enter("S", "e6", "e3")
+    first, table.clarity = table.enter("S", "e6", "e3"), 2
     table.wait(0.8).faces |= {"e6": "o", "e3": "."}
     second = table.enter("N", "e6")
     table.hands[second] |= {"lies": True, "moved": 0}

@@ -17,6 +17,7 @@ class TypedTable:
     def __init__(self, position=None, seats="SN", turn=None, rules=(), fps=8, size=6):
         """With a position, the game starts from the editor, owners and all."""
         self.board, self.tracker, self.time, self.fps = Board(size), Tracker(size, frozenset(rules)), 0.0, fps
+        self.clarity = 1.0
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
         state = State.from_position(position, tuple(seats)) if position else State.start(tuple(seats), size)
         self.faces = dict(zip(self.board.cells, state.faces, strict=True))
@@ -39,7 +40,7 @@ class TypedTable:
             hand["lies"] = self._rests(hand)
         covered = {self.board.index(cell) for hand in self.hands.values() for cell in hand["cells"]}
         faces = self.faces | self.misread
-        surprise = [[0.0 if face in faces[cell] else _clarity(face, faces[cell]) for face in FACES] for cell in faces]
+        surprise = [[self.clarity * _surprise(face, shown) for face in FACES] for shown in faces.values()]
         visible = [cell not in covered for cell in range(len(faces))]
         standing = self.tracker.see(Reading(self.time, surprise, visible, tuple(reaches)))
         if not self.shown or standing is not self.shown[-1]:
@@ -118,8 +119,10 @@ class TypedTable:
         return {each.game.warning.code for each in self.shown if each.game and each.game.warning}
 
 
-def _clarity(face, true):
-    return 6.0 if face.isupper() and true.isupper() else 9.0
+def _surprise(face, shown):
+    if face in shown:
+        return 0.0
+    return 6.0 if face.isupper() and shown.isupper() else 9.0
 
 
 def _told(event):
