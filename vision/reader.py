@@ -70,7 +70,7 @@ class Reader:
         """A second opinion, asked for only where the network hesitates. It can raise a doubt, and no more."""
         logits = self._outputs(glimpse)[:, CONTENT]
         empty = (surprise.argmin(axis=1) == 0) & ~glimpse.hidden.ravel()
-        faint = empty & (logits[:, 0] - logits[:, 1] < _PLAINLY_EMPTY)
+        faint = empty & glimpse.settled.ravel() & (logits[:, 0] - logits[:, 1] < _PLAINLY_EMPTY)
         if faint.any():
             covered = faint & self._bare.covered(glimpse.view, empty)
             surprise[covered, 1] = np.minimum(surprise[covered, 1], _COVERED)

@@ -42,7 +42,8 @@ class Reference:
         self._occupied: Floats | None = None
         self._clear_since = np.full(shape, -np.inf)
         self._changing_since = np.full(shape, np.inf)
-        self._touched, self._nudged = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._touched = np.zeros(shape, bool)
+        self._suspect_until = np.full(shape, -np.inf)
 
     def update(self, view: Floats, sight: Sight, hidden: Mask, time: float, still: bool, busy: bool) -> News:
         """`busy` says that a hand is at work. A `still` is a settled view by itself."""
@@ -66,19 +67,19 @@ class Reference:
 
         # While a hand is at work only what has changed is taken, and the rest stays free of its shadow.
         taken = changed | nudged if busy else settled & (changed | ~changing)
+        self._suspect_until[taken & self._touched] = time + _SUSPECT_FOR
+        self._touched &= ~taken
         # A barrel of the board's own wood may hardly show. Once in the reference, it would not show at all.
-        taken &= changed | ~(self._touched & is_suspect(sight.cells) & (time < self._clear_since + _SUSPECT_FOR))
+        taken &= changed | ~(is_suspect(sight.cells) & (time < self._suspect_until))
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
         if not busy and taken.mean() > _IN_PLAIN_VIEW:
             empty = (taken & (occupied < _SURELY_EMPTY))[MARGIN:-MARGIN, MARGIN:-MARGIN]
             self.empty_cell = usual_cell(view, np.pad(empty, MARGIN))
-        self._touched &= ~taken
         self._changing_since[taken] = np.inf
         waits = np.concatenate([settles_at[~settled], np.maximum(lasts_at, settles_at)[~changed]])
         self.due = float(waits.min(initial=np.inf))
-        newly_nudged, self._nudged = nudged & ~self._nudged, (self._nudged | nudged) & settled
-        return News(settled, changed, newly_nudged)
+        return News(settled, changed, nudged)
 
     def take(self, view: Floats, cells: Mask) -> None:
         if cells.all():

@@ -90,7 +90,7 @@ def expected(history: History, step: Step) -> Iterator[Lead]:
         for name in history.astray:
             cell = table.board.index(name)
             costs, face = step.costs[cell], state.faces[cell]
-            doubtful = cost_of(costs, face) < CONTRADICTS and cost_of(costs, EMPTY) <= _SPEAKS
+            doubtful = cost_of(costs, face) < _MISREAD and cost_of(costs, EMPTY) <= _SPEAKS
             if cell in step.touched and table.faces[cell] == EMPTY and doubtful:
                 yield Lead(Deed(None, name, face), odds.GUESS * (costs is None), costs is None)
 
