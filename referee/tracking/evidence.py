@@ -3,14 +3,13 @@
 Costs here and in the rest of the tracker are surprises: minus the logarithm of a chance, so that they add up.
 """
 
-import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.reading import FACES, Reach, Reading
-from referee.tracking.arms import apart
-from referee.tracking.trail import Trail, occupied
+from referee.tracking.trail import Trail
+from referee.tracking.visit import Visit
 
 Costs = tuple[float, ...]
 """For each of `FACES`. The likeliest costs 0."""
@@ -23,9 +22,7 @@ _LONGEST_FRAME = 0.4
 _GLANCE, _HINT = 0.25, 4.0
 """The seconds that a glance needs, and the most that it counts."""
 _LEAVING = 0.35
-_GRIPPED = 0.7
 _BLIP, _JUST_AFTER = 0.3, 0.8
-_BEND, _SAME_FINGERS = math.radians(40), 0.7
 _TRAIL = 100
 """Frames."""
 _GAP = 2.0
@@ -94,36 +91,11 @@ class _Look:
         self._sure_of = self.costs.index(0) if self.seconds >= FIRM and least < 0.05 else None
 
 
-@dataclass
-class _Visit:
-    """A reach that has not had its step yet."""
-
-    reach: Reach
-    left: dict[int, float] = field(default_factory=dict)
-    """When it was last over each cell."""
-    dwell: dict[int, float] = field(default_factory=dict)
-    lifted: dict[int, float] = field(default_factory=dict)
-    """When each cell was first seen without its barrel."""
-    gripped: dict[int, float] = field(default_factory=dict)
-    """When its fingers were last at each cell."""
-
-    def is_part_of(self, other: "_Visit") -> bool:
-        """What comes and goes beside a hand, from nearly its side and with its fingers, is a bend in its arm."""
-        mine, theirs = self.reach, other.reach
-        if other is self or not (theirs.start <= mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND):
-            return False
-        shared = sum(min(seconds, other.dwell.get(cell, 0)) for cell, seconds in self.dwell.items())
-        return shared >= _SAME_FINGERS * sum(self.dwell.values())
-
-    def take_over(self, other: "_Visit") -> None:
-        self.left = {cell: max(self.left.get(cell, at), at) for cell, at in (self.left | other.left).items()}
-
-
 class Evidence:
     def __init__(self, cells: int) -> None:
         self._looks: list[_Look | None] = [None] * cells
         self._glances: dict[int, tuple[_Look, float]] = {}
-        self._visits: dict[int, _Visit] = {}
+        self._visits: dict[int, Visit] = {}
         self._trail: deque[Reading] = deque(maxlen=_TRAIL)
         self._gone: list[Reach] = []
         """The hands in the trail that have had their step."""
@@ -195,13 +167,7 @@ class Evidence:
             # The view was lost.
             self._visits[number].reach = replace(self._visits[number].reach, over=True)
         for reach in reading.reaches:
-            visit = self._visits.setdefault(reach.number, _Visit(reach))
-            visit.reach = reach
-            visit.left |= dict.fromkeys(reach.cells, reading.time)
-            for cell, grip in reach.fingers.items():
-                if occupied(reading, cell) < 1:  # A barrel that stands in plain view is in nobody's fingers.
-                    visit.dwell[cell] = visit.dwell.get(cell, 0) + seconds * grip
-            visit.gripped |= {cell: reading.time for cell, grip in reach.fingers.items() if grip > _GRIPPED}
+            self._visits.setdefault(reach.number, Visit(reach)).follow(reach, reading, seconds)
 
     def _look(self, reading: Reading, seconds: float) -> None:
         time, covered = reading.time, frozenset().union(*(reach.cells for reach in reading.reaches))
@@ -222,15 +188,15 @@ class Evidence:
     def _is_claimed(self, cell: int) -> bool:
         return any(cell in visit.left for visit in self._visits.values())
 
-    def _is_blip(self, visit: _Visit, time: float) -> bool:
+    def _is_blip(self, visit: Visit, time: float) -> bool:
         """What was seen for an instant next to another hand is that hand's blurred edge, or its shadow."""
         beside_another = len(self._visits) > 1 or (self.step.reach is not None and time - self.step.time < _JUST_AFTER)
         return visit.reach.over and visit.reach.end - visit.reach.start < _BLIP and beside_another
 
-    def _is_twin(self, visit: _Visit) -> bool:
+    def _is_twin(self, visit: Visit) -> bool:
         return visit.reach.over and any(visit.is_part_of(other) for other in self._visits.values())
 
-    def _drop(self, blip: _Visit) -> None:
+    def _drop(self, blip: Visit) -> None:
         del self._visits[blip.reach.number]
         if self._visits:
             next(iter(self._visits.values())).take_over(blip)
@@ -238,13 +204,13 @@ class Evidence:
             self._complete -= blip.left.keys()
             self.step = replace(self.step, touched=self.step.touched.union(blip.left))
 
-    def _note_lifted(self, visit: _Visit) -> None:
+    def _note_lifted(self, visit: Visit) -> None:
         for cell in visit.left:
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
             if look and look.costs and known and look.seconds > 0.3 and min(look.costs[1:]) > 2 and known[0] > 2:
                 visit.lifted.setdefault(cell, look.since)
 
-    def _has_played(self, visit: _Visit) -> bool:
+    def _has_played(self, visit: Visit) -> bool:
         """Whether a cell that this hand has left shows something new. An emptied one may only mean a barrel in hand."""
         for cell, left in visit.left.items():
             look, known = self._looks[cell], self.step.costs[cell] or self.step.known[cell]
@@ -255,7 +221,7 @@ class Evidence:
                 return True
         return False
 
-    def _take_step(self, visit: _Visit, reading: Reading) -> Step:
+    def _take_step(self, visit: Visit, reading: Reading) -> Step:
         reach, others = visit.reach, [other for other in self._visits.values() if other is not visit]
         # Where two hands have met, it is never quite sure which was over what. The trail sorts that out.
         met = {cell for other in others for cell, left in other.left.items() if left >= reach.start}
@@ -284,7 +250,7 @@ class Evidence:
             visit.left = dict.fromkeys(reach.cells, reading.time)
         return closed
 
-    def _glanced(self, visit: _Visit, cell: int) -> Costs | None:
+    def _glanced(self, visit: Visit, cell: int) -> Costs | None:
         """A hint from a glance at the cell during the reach: its barrel gone, or the cell as the hand was leaving."""
         look, until = self._glances.get(cell, (None, 0.0))
         known = self.step.known[cell]
