@@ -37,6 +37,10 @@ def cost_of(costs: Costs | None, face: str) -> float:
     return costs[FACES.index(face)] if costs else 0.0
 
 
+def _kinds(costs: Costs) -> tuple[float, float, float]:
+    return costs[0], costs[1], min(costs[2:])
+
+
 @dataclass(frozen=True)
 class Step:
     time: float
@@ -60,9 +64,14 @@ class Step:
     after_gap: bool = False
 
     def is_news(self, cell: int) -> bool:
-        """Whether the cell reads differently than it did before."""
+        """Whether the cell reads differently than before, or was in doubt and is clear now that a hand has been."""
         now, before = self.costs[cell], self.known[cell]
-        return now is not None and (before is None or cost_of(before, likeliest(now)) > 1)
+        if now is None or before is None:
+            return now is not None
+        cleared = any(
+            old < _UPSET and new > 2 * CONTRADICTS for old, new in zip(_kinds(before), _kinds(now), strict=True)
+        )
+        return cost_of(before, likeliest(now)) > 1 or (cleared and cell in self.touched)
 
 
 @dataclass

@@ -34,7 +34,7 @@ PEEK_FOR_ANOTHER = 4.5
 
 SECOND_TURN = 6.5
 """Another turn within what looked like one reach."""
-MERGED_PEEK = 4.0
+MERGED_PEEK = 4.5
 """More, if one of the two is a peek: it leaves no trace, and would excuse any move out of turn."""
 OTHER_HAND = 0.5
 """A deed by a hand that was there at the same time as the step's own."""

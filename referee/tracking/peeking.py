@@ -9,7 +9,7 @@ from referee.board import Cell, Seat
 from referee.rules import home_is_full
 from referee.state import FLIPPED, State
 from referee.tracking import odds
-from referee.tracking.evidence import Step
+from referee.tracking.evidence import CONTRADICTS, Step, cost_of
 
 _QUICKEST = 1.38
 """Seconds to lift a barrel, look and put it back: the mean of the whole reach and of its stay at one cell."""
@@ -31,7 +31,8 @@ def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering
     if reach is None or reach.shoved or not dwell:
         return None
     stay = min(max(step.dwell.values(), default=0.0), reach.end - reach.start + 0.2)
-    lifted = [cell for cell in dwell if cell in step.lifted and dwell[cell] > 0.2 * stay]
+    back = {cell for cell in step.lifted if cost_of(step.costs[cell], FLIPPED) < CONTRADICTS}
+    lifted = [cell for cell in dwell if cell in back and dwell[cell] > 0.2 * stay]
     nudged = [cell for cell in dwell if cell in step.nudged and dwell[cell] > 0.5 * stay]
     speaks = min(max(_STEEPNESS * ((stay + reach.end - reach.start) / 2 - _QUICKEST), -12), 2.8) + (
         1.0 if nudged else -0.5

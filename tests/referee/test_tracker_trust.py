@@ -92,6 +92,15 @@ def test_a_call_counts_only_when_the_whole_home_is_symbol_up():
     assert not table.warnings
 
 
+def test_a_symbol_that_was_hard_to_make_out_at_first_still_counts_for_the_call():
+    table = show(TypedTable(SOUTH_HOME, turn="S"), ROW_1[:4], "SSSS")
+    table.misread = {"e1": "oS"}
+    table.put("S", "e1", "S").misread = {}
+    hand = table.enter("S", "f1", "e1")
+    table.faces["f1"] = "S"
+    assert table.wait(0.7).leave(hand).wait(3).state.winner == "S"
+
+
 def test_a_wrong_call_between_two_gives_the_opponent_the_game():
     assert show(TypedTable(SOUTH_WRONG, turn="S"), ROW_1, "SSSSNS").state.winner == "N"
 
