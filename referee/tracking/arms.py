@@ -38,9 +38,9 @@ def another_arm(one: Reach | None, other: Reach | None) -> float:
     return min(0.25 * (apart(one, other) / _OWN_SPREAD) ** 2, MOST)
 
 
-def runs_on(one: Reach | None, other: Reach) -> bool:
+def runs_on(one: Reach, other: Reach) -> bool:
     """Whether a reach begins just as another ends, from nearly the same side. They may well be one."""
-    return one is not None and abs(other.start - one.end) <= SAME_REACH_WITHIN and apart(one, other) < _A_SWING
+    return abs(other.start - one.end) <= SAME_REACH_WITHIN and apart(one, other) < _A_SWING
 
 
 class Arms:

@@ -66,8 +66,11 @@ class History:
     """The newest step has a move with an end that nobody has seen yet."""
     clock: float = 0.0
     """When a barrel was last let go."""
-    actors: tuple[int, ...] = ()
+    actors: tuple[Reach, ...] = ()
     """The last few reaches that took a turn."""
+
+    def has_acted(self, reach: Reach) -> bool:
+        return any(actor.number == reach.number for actor in self.actors)
 
     def costing(self, cost: float) -> "History":
         return replace(self, cost=self.cost + cost) if cost else self

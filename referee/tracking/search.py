@@ -89,14 +89,14 @@ class _Search:
     def _left_alone(self, history: History) -> Lingering | None:
         """The step's own hand has moved nothing."""
         reach = self.step.reach
-        if reach is None or reach.number in history.actors:
+        if reach is None or history.has_acted(reach):
             self._score(history)
             return None
         lingered = lingering(self.step, history.table, self.moment.arms)
         self._score(history.costing(lingered.idle if lingered else odds.IDLE))
         if lingered and history.cost + self._misfit(history.table.faces) < self.best + WIDTH:
             for peeked in peeks(history.costing(lingered.peek), lingered.cell, self.moment):
-                self._score(replace(peeked, clock=reach.end - _LEAVES_IN, actors=(*history.actors[-2:], reach.number)))
+                self._score(replace(peeked, clock=reach.end - _LEAVES_IN, actors=(*history.actors[-2:], reach)))
         return lingered
 
     def _keep(self, history: History) -> None:
@@ -173,11 +173,14 @@ class _Search:
             if accuses or sum(map(takes_turn, child.events[history.older :])) > turns:
                 if reach is None:
                     cost += odds.UNSEEN_TURN
-                elif reach.number in actors:
+                elif history.has_acted(reach):
                     cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
                 elif reach.over or not child.deposit:
-                    actors = (*actors[-2:], reach.number)
-                    cost += odds.SECOND_TURN / 2 * runs_on(history.last.reach if history.last else None, reach)
+                    if actors and runs_on(actors[-1], reach):
+                        # It is another hand only if it may well be the next player's.
+                        arm = self._moment_of(reach).arms.get(history.state.turn or "", 0)
+                        cost += odds.SECOND_TURN / 2 + (0 if accuses and not child.deposit else arm)
+                    actors = (*actors[-2:], reach)
             yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:

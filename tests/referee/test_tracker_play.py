@@ -204,6 +204,13 @@ def test_a_hand_that_is_taken_for_two_does_not_turn_a_foul_into_two_moves():
     assert table.wait(0.4).leave(second).wait(2).record == ["unreachable f2-d3 open"]
 
 
+def test_a_hover_does_not_pass_the_turn_when_the_same_arm_goes_on_to_anothers_barrel():
+    table = middle()
+    first = table.enter("S", "d4")
+    table.wait(2.4).leave(first)
+    assert not {"S peeks", "N a6-a5"} & set(table.move("S", "a6", "a5").record)
+
+
 def test_helping_once_does_not_make_an_arm_the_other_players():
     table = middle().move("N", "b2", "b3").move("N", "a6", "a5").linger("N", "d4", 2)
     assert (table.record, table.state.turn) == (["S b2-b3", "N a6-a5"], "S")
