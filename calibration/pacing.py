@@ -25,9 +25,10 @@ class Pacing:
         previous, self._previous = self._previous, now
         if self._searched and previous and 0 <= (waited := time - self._searched[0]) < IDLE_WAIT:
             if not _differ(now[1], self._searched[1]):
-                if waited >= self._idle_wait:
-                    self._searched, self._idle_wait = now, 3 * self._idle_wait
-                return self._searched is now
+                if waited < self._idle_wait:
+                    return False
+                self._searched, self._idle_wait = now, 3 * self._idle_wait
+                return True
             calm = not _differ(now[1], previous[1])
             if time - previous[0] < STILL_PHOTOS and waited < self._wait * (1 if calm else 2):
                 return False

@@ -11,8 +11,8 @@ from simulator.games import play_game
 from simulator.setting import Setting
 from vision.eye import Eye
 from vision.frames import Frame, Picture
-from vision.layout import CONTENT
-from vision.watcher import INNER, Glimpse
+from vision.layout import CONTENT, INNER
+from vision.watcher import Glimpse
 
 _SEEDS = (3, 8)
 _SIDE = 384

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.layout import CELL_PX, MARGIN
 from vision.masks import Mask
-from vision.network import Floats
+from vision.network import Floats, cut_into_cells
 
 _SHOWING = 0.8
 """The share of a cell's marks, against that of the other empty cells, below which something covers them."""
@@ -33,6 +33,4 @@ def _marks(view: Floats) -> Floats:
     """The fine pattern of each cell, which shade leaves as it is."""
     edge = MARGIN * CELL_PX
     board = view[1, edge:-edge, edge:-edge]
-    fine = board - cv2.blur(board, (5, 5))
-    rows, columns = (side // CELL_PX for side in board.shape)
-    return np.asarray(fine.reshape(rows, CELL_PX, columns, CELL_PX).swapaxes(1, 2).reshape(rows * columns, -1))
+    return cut_into_cells(board - cv2.blur(board, (5, 5))).reshape(-1, CELL_PX**2)

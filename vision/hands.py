@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.reading import Reach
-from vision.layout import BEARING, GRIP, MARGIN
+from vision.layout import BEARING, GRIP, INNER, MARGIN
 from vision.masks import Mask, grown, overlap, per_cell, per_point, without_specks
 from vision.network import Floats, Sight, sigmoid
 
@@ -29,7 +29,6 @@ _AN_ARM, _A_TRACE = 1.5, 0.15
 _STILL = 0.8
 """How much two masks of a hand that has not moved overlap."""
 _SHOVED = 0.2
-_INNER = (slice(MARGIN, -MARGIN),) * 2
 
 Votes = NDArray[np.complex128]
 """For each cell, the side that its cover comes from, as long as that is sure."""
@@ -159,9 +158,9 @@ class Hands:
 
     @staticmethod
     def _feel(hand: _Hand, sight: Sight, hidden: Mask) -> None:
-        near = per_cell(grown(hand.mask, 2))[_INNER] > 0
-        hand.cells = frozenset(np.flatnonzero((per_cell(hand.mask)[_INNER] > 0.2) | (hidden & near)).tolist())
-        grip: Floats = sigmoid(sight.cells[(*_INNER, GRIP)]) * near
+        near = per_cell(grown(hand.mask, 2))[INNER] > 0
+        hand.cells = frozenset(np.flatnonzero((per_cell(hand.mask)[INNER] > 0.2) | (hidden & near)).tolist())
+        grip: Floats = sigmoid(sight.cells[(*INNER, GRIP)]) * near
         most = float(grip.max())
         held = np.flatnonzero(grip > 0.2 * most).tolist() if most > 0.05 else []
         hand.fingers = {cell: float(grip.flat[cell]) / most for cell in held}

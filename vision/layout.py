@@ -3,6 +3,8 @@
 CELL_PX = 24
 MARGIN = 1
 """Cells of table round the board, where hands come in."""
+INNER = (slice(MARGIN, -MARGIN),) * 2
+"""The board's own cells, in an array that has the margin too."""
 VIEW_HEIGHT = 0.35
 """The board is squared up at about half a barrel's height, so that foot and top both stay near their cell."""
 PLANES = 7

@@ -1,6 +1,7 @@
 """Runs the small network that tells, for each cell, what stands on it and whether a hand is over it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -36,12 +37,17 @@ def exposure_gap(view: Floats, reference: Floats) -> Floats:
     return np.partition(gaps, middle, axis=1)[:, middle, None, None]
 
 
+def cut_into_cells(plane: Floats) -> Floats:
+    """Rows × columns × `CELL_PX` × `CELL_PX`."""
+    side = layout.CELL_PX
+    return plane.reshape(plane.shape[0] // side, side, plane.shape[1] // side, side).swapaxes(1, 2)
+
+
 def usual_cell(view: Floats, empty: NDArray[np.bool_]) -> Floats:
     """The pattern that the `empty` cells of a view share. It is flat if there are too few of them."""
-    side = layout.CELL_PX
-    cells = view[1].reshape(empty.shape[0], side, empty.shape[1], side).swapaxes(1, 2)[empty]
+    cells = cut_into_cells(view[1])[empty]
     if len(cells) < _FEWEST_EMPTY:
-        return np.zeros((side, side), np.float32)
+        return np.zeros(cells.shape[1:], np.float32)
     usual = cells.mean(axis=0)
     return np.asarray(usual - usual.mean(), np.float32)
 
@@ -74,6 +80,17 @@ class Sight:
     cover: Floats
     """How likely each point is to be under a hand or a thing, at `COVER_PER_CELL` points to a cell's side."""
 
+    @cached_property
+    def odds_of_change(self) -> Floats:
+        """That each cell holds something else than in the reference, as a logarithm."""
+        change = self.cells[..., layout.CHANGE]
+        return np.asarray(change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]), np.float32)
+
+    @property
+    def suspect(self) -> NDArray[np.bool_]:
+        """The cells in which a change is anything but ruled out."""
+        return self.odds_of_change > _RULED_OUT
+
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
@@ -82,17 +99,6 @@ def sigmoid(logits: Floats) -> Floats:
 def log_softmax(logits: Floats) -> Floats:
     shifted = logits - logits.max(axis=-1, keepdims=True)
     return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)), np.float32)
-
-
-def odds_of_change(cells: Floats) -> Floats:
-    """That each cell holds something else than in the reference, as a logarithm."""
-    change = log_softmax(cells[..., layout.CHANGE])
-    return np.asarray(change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]), np.float32)
-
-
-def is_suspect(cells: Floats) -> NDArray[np.bool_]:
-    """Whether a change in each cell is anything but ruled out."""
-    return odds_of_change(cells) > _RULED_OUT
 
 
 class Network:

@@ -6,11 +6,11 @@ from referee.board import CLOCKWISE, Seat
 from referee.reading import FACES, Reading
 from vision.bare import BareBoard
 from vision.frames import Frame
-from vision.layout import CONTENT, FEATURES, TOP
-from vision.network import Floats, is_suspect, log_softmax, odds_of_change
+from vision.layout import CONTENT, FEATURES, INNER, TOP
+from vision.network import Floats, log_softmax
 from vision.symbols import SIDE_PX, SPAN, Symbols, Top
 from vision.view import Viewer
-from vision.watcher import INNER, Glimpse
+from vision.watcher import Glimpse
 
 _SYMBOL = 2
 _LEARNING_RATE = 0.5
@@ -45,8 +45,10 @@ class Reader:
     def read(self, frame: Frame, glimpse: Glimpse, viewer: Viewer) -> Reading:
         self._glimpse = glimpse
         if glimpse.fresh:
-            self._look_at_symbols(frame, glimpse, viewer, self._content(glimpse)[:, 0] > 1)
-            surprise = self._content(glimpse)
+            surprise, shows = self._content(glimpse), self._shows.copy()
+            self._look_at_symbols(frame, glimpse, viewer, surprise[:, 0] > 1)
+            if (self._shows != shows).any():
+                surprise = self._content(glimpse)
             renewed = glimpse.changed.ravel() | (glimpse.settled.ravel() & (self._held < 0))
             self._held = np.where(renewed, surprise.argmin(axis=1), self._held)
             self._doubt_empty_cells(glimpse, surprise)
@@ -62,7 +64,7 @@ class Reader:
         """The surprise of each cell being empty, plain or a symbol."""
         logits = self._logits(glimpse)
         # A cell that reads as before, and yet may have changed, is not read clearly.
-        wavering = (logits.argmax(axis=1) == self._held) & is_suspect(self._outputs(glimpse))
+        wavering = (logits.argmax(axis=1) == self._held) & glimpse.sight.suspect[INNER].ravel()
         sharpness = np.where(wavering, _WAVERING, self._sharpness).astype(np.float32)[:, None]
         return -log_softmax(sharpness * logits + self._continuity(glimpse))
 
@@ -86,7 +88,7 @@ class Reader:
 
     def _continuity(self, glimpse: Glimpse) -> Floats:
         """A cell that looks as it does in the reference holds what it held, and one that does not, something else."""
-        kept = np.clip(-_CONTINUITY * odds_of_change(self._outputs(glimpse)), -_MOST_HELD, _MOST_HELD)
+        kept = np.clip(-_CONTINUITY * glimpse.sight.odds_of_change[INNER].ravel(), -_MOST_HELD, _MOST_HELD)
         return np.asarray(kept[:, None] * (self._held[:, None] == np.arange(3)), np.float32)
 
     def _look_at_symbols(self, frame: Frame, glimpse: Glimpse, viewer: Viewer, occupied: np.ndarray) -> None:

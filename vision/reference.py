@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST, MARGIN
+from vision.layout import CELL_PX, CHANGE, CONTENT, CONTRAST, INNER, MARGIN
 from vision.masks import Mask, grown, per_cell
-from vision.network import Floats, Sight, exposure_gap, is_suspect, log_softmax, odds_of_change, usual_cell
+from vision.network import Floats, Sight, exposure_gap, usual_cell
 
 _SETTLES_IN, _SETTLES_BESIDE_A_HAND_IN = 0.25, 0.5
 _LASTS, _LASTS_UNTOUCHED = 0.5, 1.5
@@ -53,10 +53,10 @@ class Reference:
         settles_at = self._clear_since + (0 if still else _SETTLES_BESIDE_A_HAND_IN if busy else _SETTLES_IN)
         settled = settles_at <= time
 
-        contents, change = log_softmax(sight.cells[..., CONTENT]), log_softmax(sight.cells[..., CHANGE])
+        contents, change = sight.cells[..., CONTENT], sight.cells[..., CHANGE]
         occupied = np.logaddexp(contents[..., 1], contents[..., 2]) - contents[..., 0]
         self._occupied = occupied if self._occupied is None else self._occupied
-        odds = odds_of_change(sight.cells) + _occupancy_odds(self._occupied, occupied)
+        odds = sight.odds_of_change + _occupancy_odds(self._occupied, occupied)
         for row, column in np.argwhere(~near_hand & (np.abs(odds) < _PATTERN)).tolist():
             odds[row, column] += _pattern_odds(self.view, view, row, column)
         changing = ~near_hand & (odds > _UNTOUCHED * ~(self._touched | still))
@@ -70,11 +70,11 @@ class Reference:
         self._suspect_until[taken & self._touched] = time + _SUSPECT_FOR
         self._touched &= ~taken
         # A barrel of the board's own wood may hardly show. Once in the reference, it would not show at all.
-        taken &= changed | ~(is_suspect(sight.cells) & (time < self._suspect_until))
+        taken &= changed | ~(sight.suspect & (time < self._suspect_until))
         self.take(view, taken)
         self._occupied = np.where(taken, occupied, self._occupied)
         if not busy and taken.mean() > _IN_PLAIN_VIEW:
-            empty = (taken & (occupied < _SURELY_EMPTY))[MARGIN:-MARGIN, MARGIN:-MARGIN]
+            empty = (taken & (occupied < _SURELY_EMPTY))[INNER]
             self.empty_cell = usual_cell(view, np.pad(empty, MARGIN))
         self._changing_since[taken] = np.inf
         waits = np.concatenate([settles_at[~settled], np.maximum(lasts_at, settles_at)[~changed]])

@@ -8,14 +8,11 @@ from calibration.grid import Grid
 from referee.reading import Reach
 from vision.frames import Frame
 from vision.hands import Hands
-from vision.layout import HIDDEN, MARGIN
+from vision.layout import HIDDEN, INNER, MARGIN
 from vision.masks import SPECK, Mask, grown, per_cell
 from vision.network import Floats, Network, Sight, logarithm
 from vision.reference import Reference
 from vision.view import Viewer
-
-INNER = (slice(MARGIN, -MARGIN),) * 2
-"""The board's own cells, in an array that has the margin too."""
 
 _MOTION = 0.3
 """A change in the thumbnail that is worth a look: about 7% of a point's brightness."""

@@ -90,6 +90,10 @@ class History:
         return self.pending.deposit if self.pending else 0.0
 
     @property
+    def barrel_off_the_board(self) -> bool:
+        return self.pending is not None and self.table.faces.count(EMPTY) > self.state.faces.count(EMPTY)
+
+    @property
     def foul(self) -> Foul | None:
         """The foul that is open."""
         if self.pending is None or self.pending.why != Why.FOUL:

@@ -86,7 +86,7 @@ def expected(history: History, step: Step) -> Iterator[Lead]:
         cell = table.board.index(pending.cell)
         if cell in step.touched and step.costs[cell] is None:
             yield Lead(Deed(pending.cell, pending.cell, FLIPPED), 0.0, guessed=True)
-    elif pending and table.faces.count(EMPTY) > state.faces.count(EMPTY):
+    elif history.barrel_off_the_board:
         for name in history.astray:
             cell = table.board.index(name)
             costs, face = step.costs[cell], state.faces[cell]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.board import Cell, Seat
 from referee.events import Action, Call, Correction, Move
 from referee.game import Game
-from referee.state import EMPTY, FLIPPED, State
+from referee.state import FLIPPED, State
 from referee.tracking.announcer import CLEARLY, Announcer
 from referee.tracking.arms import Arms
 from referee.tracking.evidence import Step, cost_of
@@ -125,8 +125,7 @@ class Play:
 
     @property
     def barrel_off_the_board(self) -> bool:
-        best = self._rivals[0]
-        return best.pending is not None and best.table.faces.count(EMPTY) > best.state.faces.count(EMPTY)
+        return self._rivals[0].barrel_off_the_board
 
 
 def _outline(step: Step) -> tuple[float, list[int | None]]:
