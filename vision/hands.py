@@ -28,6 +28,9 @@ _AN_ARM, _A_TRACE = 1.5, 0.15
 """The cells that a second arm must cover, and the share of all cover below which it has gone."""
 _STILL = 0.8
 """How much two masks of a hand that has not moved overlap."""
+_LIES_AFTER, _CLEARER = 0.35, math.radians(25)
+_UNMOVED = 0.4
+"""A hand that lies still beside another may seem to grow until it is only this share of its mask."""
 _SHOVED = 0.2
 
 Votes = NDArray[np.complex128]
@@ -53,6 +56,11 @@ class _Hand:
     """When it was last over a cell, and not only beside the board."""
     shoved: float = 0.0
     """The cells by which the board has moved meanwhile."""
+
+    def lies(self, cover: Mask, time: float) -> bool:
+        """Whether it has been still for a while, and its place is as covered as it was."""
+        held = np.count_nonzero(cover & self.pose) >= _STILL * np.count_nonzero(self.pose)
+        return time - self.moved >= _LIES_AFTER and bool(held)
 
     def reach(self, over: bool, resting: bool = False) -> Reach:
         assert self.over_board is not None
@@ -98,11 +106,16 @@ class Hands:
         before, self._hands = self._hands, []
         if moving.any():
             votes = self._votes(sight, moving)
-            arms = self._arms(before, votes, moving, time)
-            nearest = np.argmin([_apart(votes, hand.heading) for hand in arms], axis=0)
+            lying = [hand for hand in before if hand.lies(moving, time)]
+            arms = self._arms(before, lying, votes, moving, time)
+            nearest = _nearest(arms, lying, votes)
             for index, hand in enumerate(arms):
                 mask = moving & per_point(nearest == index)
-                self._move(hand, mask, complex(votes[nearest == index].sum()), time, seconds)
+                vote = complex(votes[nearest == index].sum())
+                if hand in lying and len(arms) > 1 and overlap(mask | hand.pose, hand.pose) >= _UNMOVED:
+                    # What it seems to gain or lose is the other arm, passing by or over it.
+                    mask, vote = hand.pose, 0j
+                self._move(hand, mask, vote, time, seconds)
                 if self._is_left_behind(hand):
                     self._lain |= mask
                 else:
@@ -117,7 +130,7 @@ class Hands:
         shoulders = self._places + ways * (np.sqrt(along**2 + _SHOULDER**2 - np.abs(self._places) ** 2) - along)
         return np.asarray(shoulders / _SHOULDER * per_cell(moving) * np.minimum(sureness, 1) ** 2)
 
-    def _arms(self, before: list[_Hand], votes: Votes, moving: Mask, time: float) -> list[_Hand]:
+    def _arms(self, before: list[_Hand], lying: list[_Hand], votes: Votes, moving: Mask, time: float) -> list[_Hand]:
         """The hands that are still there, and any that is new."""
         hands, foreign = list(before), votes
         for hand in hands:
@@ -129,7 +142,7 @@ class Hands:
             came = min((hand.start for hand in before if time - hand.moved < _AT_WORK), default=time)
             hands.append(_Hand(self._count, time, time, heading, moving, moving, came))
         if len(hands) > 1:
-            nearest = np.argmin([_apart(votes, hand.heading) for hand in hands], axis=0)
+            nearest = _nearest(hands, lying, votes)
             sums = [complex(votes[nearest == index].sum()) for index in range(len(hands))]
             most = max(map(abs, sums))
             there = [index for index, each in enumerate(sums) if abs(each) >= min(_A_TRACE * most, _AN_ARM)]
@@ -140,7 +153,8 @@ class Hands:
                 for at, weaker in enumerate(there)
                 if any(abs(cmath.phase(sums[weaker] * sums[other].conjugate())) < _SAME_ARM for other in there[:at])
             }
-            hands = [hands[index] for index in sorted(set(there) - twins)]
+            kept = set(there) - twins
+            hands = [hand for index, hand in enumerate(hands) if index in kept or hand in lying]
         return hands
 
     @staticmethod
@@ -185,6 +199,13 @@ class Hands:
 
 def _apart(votes: Votes, heading: complex) -> NDArray[np.floating]:
     return np.abs(np.angle(votes * heading.conjugate()))
+
+
+def _nearest(hands: list[_Hand], lying: list[_Hand], votes: Votes) -> NDArray[np.intp]:
+    """Whose each cell is. A hand that lies still needs a clearer vote to gain one."""
+    doubts = [_CLEARER * (per_cell(hand.pose) == 0) if hand in lying else 0 for hand in hands]
+    gaps = [_apart(votes, hand.heading) + doubt for hand, doubt in zip(hands, doubts, strict=True)]
+    return np.asarray(np.argmin(gaps, axis=0))
 
 
 def _commonest(votes: Votes) -> complex:

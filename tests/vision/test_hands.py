@@ -91,6 +91,14 @@ def test_a_resting_hand_ends_once_and_is_no_part_of_later_reaches():
     assert film.fingers == [["f1"], ["b4"]]
 
 
+def test_a_hand_that_has_just_been_laid_down_comes_to_rest_though_an_arm_passes_over_it():
+    resting, film = ("f6", 9 - 3j), Film()
+    film.show(resting, seconds=1).show(resting, ("c4", EAST), seconds=0.5).show(resting, ("f6", SOUTH), seconds=0.5)
+    film.show(resting, ("e6", SOUTH), seconds=0.5).show(resting, seconds=0.75)
+    assert [(reach.start, reach.end) for reach in film.ended if reach.resting] == [(FRAME, FRAME)]
+    assert len(film.ended) == 3
+
+
 def test_a_hand_that_is_there_while_the_board_moves_is_known_for_it():
     film = Film().show(("a1", SOUTH))
     film.hands.shove(0.5)
