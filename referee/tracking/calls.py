@@ -14,9 +14,9 @@ from referee.tracking.history import Deed, History, Pending, Why, done
 def begun(history: History, deed: Deed, arms: Mapping[Seat, float], time: float) -> Iterator[History]:
     for seat in history.state.playing:
         if home_is_full(history.state, seat):
-            calling = replace(
-                history.costing(odds.BEGIN_CALL + arms[seat] / 2), pending=Pending(Why.CALLING, seat=seat)
-            )
+            afar = deed.start not in history.state.board.home(seat, history.state.seats)
+            cost = odds.BEGIN_CALL + arms[seat] / 2 + odds.CALL_AFAR * afar
+            calling = replace(history.costing(cost), pending=Pending(Why.CALLING, seat=seat))
             yield from continued(calling, deed, time)
 
 

@@ -22,7 +22,7 @@ _LONGEST_FRAME = 0.4
 _GLANCE, _HINT = 0.25, 4.0
 """The seconds that a glance needs, and the most that it counts."""
 _LEAVING = 0.35
-_BLIP, _JUST_AFTER = 0.3, 0.8
+_JUST_AFTER = 0.8
 _TRAIL = 100
 """Frames."""
 _GAP = 2.0
@@ -60,6 +60,8 @@ class Step:
     """Cells under something that rests there."""
     dwell: Mapping[int, float] = field(default_factory=dict)
     """For how many seconds the hand's fingers stayed at each cell."""
+    hid: Mapping[int, float] = field(default_factory=dict)
+    """For how many seconds the hand was over each cell."""
     trail: Trail = field(default_factory=Trail)
     after_gap: bool = False
 
@@ -106,7 +108,7 @@ class Evidence:
         self._glances: dict[int, tuple[_Look, float]] = {}
         self._visits: dict[int, Visit] = {}
         self._trail: deque[Reading] = deque(maxlen=_TRAIL)
-        self._gone: list[Reach] = []
+        self._gone: list[Visit] = []
         """The hands in the trail that have had their step."""
         self._complete: set[int] = set()
         self._overruled: dict[int, str] = {}
@@ -155,8 +157,8 @@ class Evidence:
         self._look(reading, min(seconds, _LONGEST_FRAME))
         for visit in sorted(self._visits.values(), key=lambda visit: (not visit.reach.over, visit.reach.start)):
             self._note_lifted(visit)
-            if self._is_blip(visit, time) or self._is_twin(visit):
-                self._drop(visit)
+            if visit.reach.over and (whole := self._whole_of(visit, time)):
+                self._join(visit, whole)
             elif visit.reach.over or self._has_played(visit):
                 closed.append(self._take_step(visit, reading))
                 self._refresh(frozenset())
@@ -197,21 +199,20 @@ class Evidence:
     def _is_claimed(self, cell: int) -> bool:
         return any(cell in visit.left for visit in self._visits.values())
 
-    def _is_blip(self, visit: Visit, time: float) -> bool:
-        """What was seen for an instant next to another hand is that hand's blurred edge, or its shadow."""
-        beside_another = len(self._visits) > 1 or (self.step.reach is not None and time - self.step.time < _JUST_AFTER)
-        return visit.reach.over and visit.reach.end - visit.reach.start < _BLIP and beside_another
+    def _whole_of(self, visit: Visit, time: float) -> Visit | None:
+        """The hand that this was only a part of. That can be told only once it has gone."""
+        others = [other for other in self._visits.values() if other is not visit]
+        if self._gone and self._gone[-1].reach is self.step.reach and time - self.step.time < _JUST_AFTER:
+            others.append(self._gone[-1])
+        return next(filter(visit.is_part_of, others), None)
 
-    def _is_twin(self, visit: Visit) -> bool:
-        return visit.reach.over and any(visit.is_part_of(other) for other in self._visits.values())
-
-    def _drop(self, blip: Visit) -> None:
-        del self._visits[blip.reach.number]
-        if self._visits:
-            next(iter(self._visits.values())).take_over(blip)
+    def _join(self, part: Visit, whole: Visit) -> None:
+        del self._visits[part.reach.number]
+        if self.is_there(whole.reach):
+            whole.take_over(part)
         else:
-            self._complete -= blip.left.keys()
-            self.step = replace(self.step, touched=self.step.touched.union(blip.left))
+            self._complete -= part.left.keys()
+            self.step = replace(self.step, touched=self.step.touched.union(part.left))
 
     def _note_lifted(self, visit: Visit) -> None:
         for cell in visit.left:
@@ -251,10 +252,11 @@ class Evidence:
             lifted=frozenset(lifted),
             lain_on=frozenset(cell for cell, visible in enumerate(reading.visible) if not visible) - covered,
             dwell=dict(visit.dwell),
-            trail=Trail(tuple(self._trail), (*self._gone[-2:], *(each.reach for each in self._visits.values()))),
+            hid=dict(visit.hid),
+            trail=Trail(tuple(self._trail), tuple(each.reach for each in (*self._gone[-2:], *self._visits.values()))),
         )
         if reach.over:
-            self._gone.append(self._visits.pop(reach.number).reach)
+            self._gone.append(self._visits.pop(reach.number))
         else:
             visit.left = dict.fromkeys(reach.cells, reading.time)
         return closed

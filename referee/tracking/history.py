@@ -37,6 +37,8 @@ class LastMove:
     move: Move
     before: State
     reach: Reach | None
+    arm: float = 0.0
+    """What it cost to take that reach for the player's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,9 @@ class Moment:
     arms: Mapping[Seat, float]
     """The cost of the arm being each seat's."""
 
+    def arm_on_turn(self, state: State) -> float:
+        return self.arms[state.turn] if state.turn else 0.0
+
 
 def meanings(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     pending = history.pending
@@ -151,7 +154,7 @@ def _ruled(history: History, judged: State, seat: Seat, deed: Deed, moment: Mome
         return _fouled(
             history, Foul(FoulCode.TURNED_UP, seat, deed.start, deed.end, table[deed.end], time=moment.time), table
         )
-    moved = replace(history.then(ruling), last=LastMove(ruling, history.state, moment.reach))
+    moved = replace(history.then(ruling), last=LastMove(ruling, history.state, moment.reach, moment.arms[seat]))
     moved = moved.showing(table, Pending(Why.FLIP_DUE, deed.end))
     return moved.costing(odds.LATE_FLIP) if moved.pending else moved
 
@@ -178,6 +181,9 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
             return
         if not held:
             cost = odds.TAKE_BACK + same_arm if anyones else odds.TAKE_OWN_BACK
+            if not _is_jump(before, move.start, move.end):
+                # A barrel that is knocked over may lie on the next cell. Neither arm need be the player's then.
+                cost = min(cost, odds.STOOD_UP + 2 * another_arm(last.reach, reach) - last.arm - moment.arms[move.seat])
             undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), cost)
         yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
         return
@@ -203,22 +209,27 @@ def _after_foul(history: History, after: History, deed: Deed, moment: Moment) ->
     put_back = history.foul_ended(Outcome.PUT_BACK)
     # A barrel that was off the board for a moment was only on its way.
     refund = -pending.deposit
+    soon = moment.time - (foul.time or 0) < MISSING_AFTER
     if after.pending is None:
         # A flipped barrel that is soon back has been looked at.
         looked = foul.code == FoulCode.BARREL_MISSING and deed.face == FLIPPED
-        soon = looked and moment.time - (foul.time or 0) < MISSING_AFTER
-        yield put_back.costing(refund + (odds.NOT_LOOKED_AT if soon else odds.PUT_RIGHT))
+        yield put_back.costing(refund + (odds.NOT_LOOKED_AT if looked and soon else odds.PUT_RIGHT))
         if looked:
             yield from peeks(put_back.costing(refund + (0 if soon else odds.STANDS)), foul.end, moment)
         return
     if deed.start == pending.cell:
         turned_away = foul.code == FoulCode.BARREL_MISSING
-        if not turned_away or moment.time - (foul.time or 0) >= MISSING_AFTER:
+        if not (turned_away and soon):
             yield replace(after.costing(odds.STILL_WRONG), pending=Pending(Why.FOUL, deed.end))
         if deed.end and (turned_away or deed.end != foul.start) and history.state[foul.start]:
             for each in _afresh(put_back, Deed(foul.start, deed.end, deed.face), moment):
                 if refund or not each.foul:
                     yield each.costing(refund or odds.PUT_RIGHT_AND_MOVE)
+    just_added = foul.code == FoulCode.BARREL_ADDED and soon and foul.time != moment.time
+    if just_added and foul.leaves and deed.start and deed.end is None:
+        # The cell that it came from was seen late.
+        moved = Deed(deed.start, foul.end, foul.leaves.face)
+        yield from _afresh(put_back.costing(odds.PUT_RIGHT_AND_MOVE - odds.FOUL - odds.ONE_MORE), moved, moment)
     played_on = _played_on(history, moment)
     yield from _afresh(played_on, deed, moment)
     if foul.seat and played_on.state.turn != history.state.turn:

@@ -26,10 +26,12 @@ JUMP_ON = 1.5
 TAKE_BACK = 3.5
 """Of a flipped barrel, which the next player may just as well move straight back."""
 TAKE_OWN_BACK = 1.0
+STOOD_UP = 3.5
+"""What seemed a step was a barrel knocked over, and the same arm has stood it up again."""
 ANTICLOCKWISE = 1.0
 UNNOTICED_TURN = 10.0
 """A flipped barrel is moved by a player who is not on turn. The arm alone never makes that a foul."""
-PEEK_FOR_ANOTHER = 4.5
+PEEK_FOR_ANOTHER = 8.5
 """More, for an arm that is clearly not the peeker's: people move for each other, but look for themselves."""
 
 SECOND_TURN = 6.5
@@ -51,6 +53,8 @@ DETOUR = 1.7
 NOT_LOOKED_AT = 3.5
 IN_HAND = 2.0
 BEGIN_CALL = 2.5
+CALL_AFAR = 2.0
+"""More, if the first barrel that the caller takes off is not in their home."""
 OVERRULE = 4.5
 """A shown symbol, or a barrel that a caller takes off, is not the owner's on record."""
 

@@ -14,6 +14,8 @@ from referee.tracking.evidence import CONTRADICTS, Step, cost_of
 _QUICKEST = 1.38
 """Seconds to lift a barrel, look and put it back: the mean of the whole reach and of its stay at one cell."""
 _STEEPNESS = 30
+_HIDDEN_FOR = 0.5
+"""Seconds. A hand that was over no flipped barrel for so long has hardly looked under one."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ def lingering(step: Step, table: State, arms: Mapping[Seat, float]) -> Lingering
     )
     if max(dwell.values()) < 0.2 * stay:
         speaks -= 1.5 if any(dwell.values()) else 5
+    if max(step.hid.get(cell, 0) for cell in dwell) < _HIDDEN_FOR:
+        speaks -= 6
     if lifted:
         speaks = max(speaks, 0) + 2.5
     if reach.resting or not reach.over:

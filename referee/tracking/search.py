@@ -69,10 +69,9 @@ class _Search:
             # Two hands that were taken for one: a peek and a move, in either order.
             peek = lingered.peek + odds.MERGED_PEEK
             # Only hands from nearly the same side are taken for one.
-            arms, peeked_first = self.moment.arms, peeks(history.costing(peek), lingered.cell, self.moment)
-            self._deepen(
-                [each.costing(arms.get(each.state.turn or "", 0)) for each in peeked_first], with_detours=False
-            )
+            peeked_first = peeks(history.costing(peek), lingered.cell, self.moment)
+            replies = [each.costing(self.moment.arm_on_turn(each.state)) for each in peeked_first]
+            self._deepen(replies, with_detours=False)
             for each in moved[:1]:
                 for peeked in peeks(each.costing(peek + odds.SECOND_TURN), lingered.cell, self.moment):
                     self._score(peeked)
@@ -161,27 +160,31 @@ class _Search:
         return self.step.trail.fits(start, end, history.clock, own)
 
     def _done(self, history: History, lead: Lead, fit: Fit, depth: int) -> Iterator[History]:
-        reach, own = fit.reach, fit.reach is self.step.reach
+        reach, moment = fit.reach, self._moment_of(fit.reach)
         turns = sum(map(takes_turn, history.events[history.older :])) + bool(depth and history.foul)
-        for child in meanings(
-            replace(history, guessed=True) if lead.guessed else history, lead.deed, self._moment_of(reach)
-        ):
+        cost = lead.cost + fit.cost + odds.OTHER_HAND * (reach is not self.step.reach)
+        for child in meanings(replace(history, guessed=True) if lead.guessed else history, lead.deed, moment):
             accuses = child.foul is not None and child.foul is not history.foul
             if accuses and (reach is None or lead.cost > odds.GUESS):
                 continue
-            cost, actors = lead.cost + fit.cost + odds.OTHER_HAND * (not own), history.actors
-            if accuses or sum(map(takes_turn, child.events[history.older :])) > turns:
-                if reach is None:
-                    cost += odds.UNSEEN_TURN
-                elif history.has_acted(reach):
-                    cost += odds.SECOND_TURN * (1 if turns or not own else 0.5)
-                elif reach.over or not child.deposit:
-                    if actors and runs_on(actors[-1], reach):
-                        # It is another hand only if it may well be the next player's.
-                        arm = self._moment_of(reach).arms.get(history.state.turn or "", 0)
-                        cost += odds.SECOND_TURN / 2 + (0 if accuses and not child.deposit else arm)
-                    actors = (*actors[-2:], reach)
-            yield replace(child, cost=child.cost + cost, clock=fit.let_go, actors=actors)
+            child = replace(child, cost=child.cost + cost, clock=fit.let_go, actors=history.actors)
+            is_turn = accuses or sum(map(takes_turn, child.events[history.older :])) > turns
+            yield self._as_turn(history, child, moment, accuses, first=not turns) if is_turn else child
+
+    def _as_turn(self, history: History, child: History, moment: Moment, accuses: bool, first: bool) -> History:
+        """A turn is expected to have a reach of its own. `first` says that the step has had none yet."""
+        reach, actors = moment.reach, history.actors
+        if reach is None:
+            return child.costing(odds.UNSEEN_TURN)
+        if history.has_acted(reach):
+            return child.costing(odds.SECOND_TURN * (0.5 if first and reach is self.step.reach else 1))
+        if child.deposit and not reach.over:
+            return child
+        if actors and runs_on(actors[-1], reach):
+            # It is another hand only if it may well be the next player's.
+            arm = 0 if accuses and not child.deposit else moment.arm_on_turn(history.state)
+            child = child.costing(odds.SECOND_TURN / 2 + arm)
+        return replace(child, actors=(*actors[-2:], reach))
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:
         """Each with the misfit that it leaves, the best first."""

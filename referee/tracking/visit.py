@@ -8,7 +8,9 @@ from referee.tracking.arms import apart
 from referee.tracking.trail import occupied
 
 _GRIPPED = 0.7
-_BEND, _SAME_FINGERS = math.radians(40), 0.7
+_BLIP, _BEND = 0.3, math.radians(40)
+_FRINGE, _OWN_SHARE = 2, 1 / 3
+"""The most cells that a blurred edge has to itself, and the largest share for a bend."""
 
 
 @dataclass
@@ -18,6 +20,8 @@ class Visit:
     reach: Reach
     left: dict[int, float] = field(default_factory=dict)
     """When it was last over each cell."""
+    hid: dict[int, float] = field(default_factory=dict)
+    """For how many seconds it has been over each cell. Unlike `left`, this gives none up to a later hand."""
     dwell: dict[int, float] = field(default_factory=dict)
     lifted: dict[int, float] = field(default_factory=dict)
     """When each cell was first seen without its barrel."""
@@ -27,6 +31,7 @@ class Visit:
     def follow(self, reach: Reach, reading: Reading, seconds: float) -> None:
         self.reach = reach
         self.left |= dict.fromkeys(reach.cells, reading.time)
+        self.hid |= {cell: self.hid.get(cell, 0) + seconds for cell in reach.cells}
         for cell, grip in reach.fingers.items():
             if occupied(reading, cell) < 1:  # A barrel that stands in plain view is in nobody's fingers.
                 self.dwell[cell] = self.dwell.get(cell, 0) + seconds * grip
@@ -34,12 +39,13 @@ class Visit:
                 self.gripped[cell] = reading.time
 
     def is_part_of(self, other: "Visit") -> bool:
-        """What comes and goes beside a hand, from nearly its side and with its fingers, is a bend in its arm."""
+        """Whether this, now that it has gone, was only the other hand's blurred edge, or a bend in its arm."""
         mine, theirs = self.reach, other.reach
-        if other is self or not (theirs.start <= mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND):
-            return False
-        shared = sum(min(seconds, other.dwell.get(cell, 0)) for cell, seconds in self.dwell.items())
-        return shared >= _SAME_FINGERS * sum(self.dwell.values())
+        own = len(self.hid.keys() - other.hid.keys())
+        if mine.end - mine.start < _BLIP:
+            return own <= _FRINGE
+        alongside = theirs.start <= mine.start <= mine.end <= theirs.end and apart(mine, theirs) < _BEND
+        return alongside and own <= _OWN_SHARE * len(self.hid)
 
     def take_over(self, other: "Visit") -> None:
         self.left = {cell: max(self.left.get(cell, at), at) for cell, at in (self.left | other.left).items()}

@@ -238,6 +238,32 @@ def test_a_peek_beside_ones_own_resting_hand_is_seen():
     assert table.wait(3).record == ["S peeks"]
 
 
+def test_a_quick_hand_beside_a_resting_one_is_not_taken_for_its_edge():
+    table = middle()
+    table.enter("S", "f1")
+    hand = table.wait(0.3).enter("S", "d4", "d3", "d2", "d1")
+    table.wait(0).faces["d4"] = "."
+    assert table.leave(hand).wait(1).put("S", "d4", "o").wait(3).record == ["S peeks"]
+
+
+def test_a_bend_in_an_arm_takes_no_turn():
+    table, cells = middle(), ("d4", "d3", "c3", "d2", "c2", "b2", "b3")
+    hand = table.enter("S", *cells)
+    bend = table.wait(0.2).enter("S", *cells[1:], "d4")
+    table.hands[bend]["side"] -= 0.4
+    table.wait(2).leave(bend)
+    assert table.wait(1).record == []
+    table.carry("b2", "b3")
+    assert table.leave(hand).wait(2).record == ["S b2-b3"]
+
+
+def test_a_hand_that_only_brushes_a_flipped_barrel_as_it_leaves_has_not_peeked():
+    table = middle()
+    hand = table.enter("S", "d3")
+    table.wait(2.4).cover(hand, "d4", "d3")
+    assert table.wait(0.1).leave(hand).wait(2).record == []
+
+
 def test_a_barrel_that_was_lifted_and_is_back_when_the_next_hand_comes_is_a_peek():
     table = middle("NN..../....../....../....../...s.n/S.....")
     first = table.enter("S", "d2", "e2", "f2")

@@ -219,6 +219,27 @@ def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
     assert (table.record, table.warnings) == ([], set())
 
 
+def test_a_flipped_barrel_that_a_bystander_knocks_onto_the_next_cell_and_stands_up_has_not_moved():
+    table = TypedTable(MIDDLE, turn="S").move("N", "d4", "e4").move("N", "e4", "d4").move("S", "b2", "b3")
+    assert (table.record, table.warnings) == (["S b2-b3"], set())
+
+
+def test_a_barrel_whose_old_cell_is_seen_empty_only_later_has_moved_and_is_not_one_too_many():
+    table = TypedTable().move("N", "a6", "a5").put("S", "b2", "S", then=0.5)
+    table.faces["b1"] = "."
+    assert (table.wait(6).record, table.warnings) == (["N a6-a5", "S b1-b2"], set())
+
+
+def test_a_call_that_begins_far_from_home_excuses_no_foul():
+    table = TypedTable("NN.n.N/N...../....../....../..n.../ssssss", turn="S")
+    hand = table.enter("S", "c2", "d6", "e5")
+    table.wait(0.4).cover(hand, "d6", "c2", "e5")
+    table.wait(0.1).cover(hand, "e5", "c2", "d6")
+    table.carry("c2", "e5")
+    table.doubtful["d6"] = "."
+    assert table.wait(0.4).leave(hand).wait(3).record == ["unreachable c2-e5 open"]
+
+
 def test_a_barrel_taken_from_a_full_home_and_put_down_elsewhere_is_a_move():
     table = TypedTable(SOUTH_HOME, turn="N").put("N", "a1", ".").put("N", "a2", "o")
     assert (table.record, table.warnings) == (["N a1-a2"], set())

@@ -18,6 +18,8 @@ class TypedTable:
         """With a position, the game starts from the editor, owners and all."""
         self.board, self.tracker, self.time, self.fps = Board(size), Tracker(size, frozenset(rules)), 0.0, fps
         self.clarity = 1.0
+        self.doubtful = {}
+        """For a cell, another face that it nearly seems to show."""
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
         state = State.from_position(position, tuple(seats)) if position else State.start(tuple(seats), size)
         self.faces = dict(zip(self.board.cells, state.faces, strict=True))
@@ -41,6 +43,8 @@ class TypedTable:
         covered = {self.board.index(cell) for hand in self.hands.values() for cell in hand["cells"]}
         faces = self.faces | self.misread
         surprise = [[self.clarity * _surprise(face, shown) for face in FACES] for shown in faces.values()]
+        for cell, face in self.doubtful.items():
+            surprise[self.board.index(cell)][FACES.index(face)] = 2.5
         visible = [cell not in covered for cell in range(len(faces))]
         standing = self.tracker.see(Reading(self.time, surprise, visible, tuple(reaches)))
         if not self.shown or standing is not self.shown[-1]:
