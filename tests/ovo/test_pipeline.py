@@ -123,6 +123,15 @@ def test_a_bumped_or_turned_board_and_a_fallen_barrel_change_nothing():
     assert Watched(script, setting(222)).misses == []
 
 
+@pytest.mark.parametrize("seed", [231, 232])
+def test_a_barrel_that_has_fallen_between_two_cells_is_no_move_and_is_not_missing(seed):
+    script = opening(seed)
+    for cell in ("d5", "c2", "b6", "e1"):
+        script.knock_over(cell, "N", lies=4)
+    script.move("c2", "c3")
+    assert Watched(script, setting(seed)).misses == []
+
+
 def test_a_rematch_on_the_other_sides_is_a_new_game_with_new_symbols():
     script = opening(223)
     script.sweep()

@@ -28,8 +28,11 @@ FIRST_SEED = 1_000_000
 """Far from the seeds of tests and benchmarks."""
 SHARD = 100
 STEEP_SHARE = 0.3
+FALLEN_SHARE = 0.3
 EMPTY, PLAIN, SYMBOL, SOME_PIECE, UNTOLD = range(5)
 _DRAWN_PX = 34
+_LIES_ON = 0.7
+"""Cells from a fallen barrel within which an empty cell counts as hidden."""
 
 Pieces = dict[tuple[int, int], Piece]
 
@@ -154,10 +157,20 @@ class _Run:
             pieces[cell] = self.place(cell)
         for cell in dice.sample(list(pieces), min(len(pieces), dice.randint(0, 3))):
             pieces[cell] = self.place(cell, pieces[cell] if dice.random() < 0.7 else None)
-        if self.is_ovo and pieces and dice.random() < 0.08:
+        if self.is_ovo and pieces and dice.random() < FALLEN_SHARE:
             cell = dice.choice(list(pieces))
-            pieces[cell] = replace(pieces[cell], flip=0.5)
+            pieces[cell] = self.knocked_over(pieces.pop(cell), cell, pieces)
         return pieces
+
+    def knocked_over(self, piece: Piece, cell: tuple[int, int], others: Pieces) -> Piece:
+        """It lies where there is room, up to half way to the next cell. It may have rolled."""
+        dice = self.dice
+        far = dice.uniform(dice.choice((0, 0.35)), 0.55)
+        ways = [dice.uniform(0, math.tau) for _ in range(dice.choice((2, 8)))]
+        places = {way: (cell[0] + far * math.cos(way), cell[1] + far * math.sin(way)) for way in ways}
+        way = max(ways, key=lambda way: min((math.dist(places[way], other) for other in others), default=0))
+        spin = way + dice.choice((0, math.pi)) + dice.gauss(0, dice.choice((0.1, 1)))
+        return replace(piece, x=places[way][0], y=places[way][1], flip=0.5, spin=spin)
 
     def hand(self) -> Hand:
         dice = self.dice
@@ -230,7 +243,10 @@ class _Run:
                 kind[at] = 1 if piece.flip else 2 + piece.symbol
             else:
                 kind[at] = 1 + (piece.symbol if self.setting.pieces.shape == "tile" else piece.symbol % 2)
-            placing[at], lying[at] = 1 + hash(piece) % 30000, piece.flip == 0.5
+            placing[at] = 1 + hash(piece) % 30000
+            for under in self.cells if piece.flip == 0.5 else ():
+                if under == (x, y) or (under not in pieces and math.dist(under, (piece.x, piece.y)) < _LIES_ON):
+                    lying[under[1] + self.first, under[0] + self.first] = 1
             top[at] = in_cells((piece.x, piece.y, self.setting.pieces.height - self.setting.board.depth)) - at[::-1]
         hands = np.full((2, 4), np.nan, np.float16)
         for row, hand in zip(hands, scene.hands, strict=False):
