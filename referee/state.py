@@ -110,6 +110,11 @@ class State:
     def playing(self) -> tuple[Seat, ...]:
         return tuple(seat for seat in self.seats if seat not in self.out)
 
+    @property
+    def spare(self) -> int:
+        """How many barrels too many are on the board. Below 0, some are lost."""
+        return len(self.faces) - self.faces.count(EMPTY) - barrels_each(self.seats) * len(self.playing)
+
     def changed(self, changes: Changes) -> "State":
         barrels = list(self.barrels)
         for cell, barrel in changes:

@@ -20,6 +20,20 @@ def begun(history: History, deed: Deed, arms: Mapping[Seat, float], time: float)
             yield from continued(calling, deed, time)
 
 
+def begun_one_short(history: History, deed: Deed, arms: Mapping[Seat, float], time: float) -> Iterator[History]:
+    """A barrel is turned up in a home with one gap, and one is lost. It may stand in the gap, too faint to be seen."""
+    state = history.state
+    if state.spare >= 0 or deed.start != deed.end:
+        return
+    for seat in state.playing:
+        home = state.board.home(seat, state.seats)
+        gaps = [cell for cell in home if state[cell] is None]
+        if len(gaps) == 1 and deed.start in home:
+            found = state.changed(((gaps[0], Barrel(frozenset(state.playing), flipped=True)),)).narrowed()
+            caught_up = history.then(Correction(Action.CAUGHT_UP, state.changes_to(found), time=time), odds.IN_THE_GAP)
+            yield from begun(replace(caught_up, table=state), deed, arms, time)
+
+
 def continued(history: History, deed: Deed, time: float) -> Iterator[History]:
     assert history.pending is not None
     state, seat = history.state, history.pending.seat

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from referee.board import Cell, Seat, barrels_each
+from referee.board import Cell, Seat
 from referee.events import Action, Correction, Foul, FoulCode, Outcome, Peek
 from referee.reading import Reach
 from referee.rules import flips_at, judge_move, on_turn, routes
@@ -85,10 +85,10 @@ def _afresh(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     cell = deed.start or deed.end
     assert cell is not None
     table = done(state, deed)
-    spare = sum(each is not None for each in state.barrels) - barrels_each(state.seats) * len(state.playing)
     yield from calls.begun(history, deed, moment.arms, moment.time)
+    yield from calls.begun_one_short(history, deed, moment.arms, moment.time)
     if barrel is None or deed.end is None:
-        if spare < 0 if barrel is None else spare > 0:
+        if state.spare < 0 if barrel is None else state.spare > 0:
             # A barrel that was lost comes back, or one too many leaves.
             yield history.then(Correction(Action.CAUGHT_UP, state.changes_to(table.narrowed()), time=moment.time), 2)
             return

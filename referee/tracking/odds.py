@@ -55,6 +55,8 @@ IN_HAND = 2.0
 BEGIN_CALL = 2.5
 CALL_AFAR = 2.0
 """More, if the first barrel that the caller takes off is not in their home."""
+IN_THE_GAP = 1.0
+"""More, if the caller's home is full only with a barrel that the camera has lost."""
 OVERRULE = 4.5
 """A shown symbol, or a barrel that a caller takes off, is not the owner's on record."""
 

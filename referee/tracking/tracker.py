@@ -43,13 +43,22 @@ class Tracker:
         if play := self._play:
             for step in closed:
                 play.close(step)
-            hiding = play.barrel_off_the_board or None in evidence.step.costs
-            hand_there = evidence.is_there(evidence.step.reach) or (evidence.busy and hiding)
-            play.consider(evidence.step, reading.time, hand_there)
+            play.consider(evidence.step, reading.time, self._is_in_the_way(play))
             if play.game.over:
                 self._end(play.game)
         self._watch_for_another_game()
         return self._stand()
+
+    def _is_in_the_way(self, play: Play) -> bool:
+        """Whether something over the board may yet change what the newest step means."""
+        evidence = self._evidence
+        if evidence.is_there(evidence.step.reach):
+            return True
+        if not play.barrel_off_the_board:
+            return evidence.busy and None in evidence.step.costs
+        # What lies on the cell of a barrel that has gone may be that barrel, fallen over.
+        cells = zip(play.game.state.barrels, play.table.barrels, evidence.now, strict=True)
+        return evidence.busy or any(due and not there and now is None for due, there, now in cells)
 
     def finish(self) -> Standing:
         """No more readings will come, so nothing is gained by waiting."""

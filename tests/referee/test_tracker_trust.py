@@ -101,6 +101,17 @@ def test_a_symbol_that_was_hard_to_make_out_at_first_still_counts_for_the_call()
     assert table.wait(0.7).leave(hand).wait(3).state.winner == "S"
 
 
+def test_a_barrel_that_the_camera_has_lost_in_a_home_does_not_turn_the_call_into_fouls():
+    table = show(TypedTable(SOUTH_HOME[:-1] + ".", turn="S"), ROW_1[:5], "SSSSS")
+    assert (table.notice, table.state.winner) == ("calling", None)
+    assert (table.put("S", "f1", "S").state.winner, table.warnings) == ("S", set())
+
+
+def test_a_barrel_turned_up_in_a_home_with_a_true_gap_is_a_foul_once_play_goes_on():
+    table = TypedTable(SOUTH_HOME[:-1] + ".", turn="N").put("S", "a1", "S").move("N", "f4", "f3").wait(2)
+    assert (table.record, table.state["f1"]) == (["turned_up a1-a1 stands", "N f4-f3"], None)
+
+
 def test_a_wrong_call_between_two_gives_the_opponent_the_game():
     assert show(TypedTable(SOUTH_WRONG, turn="S"), ROW_1, "SSSSNS").state.winner == "N"
 
@@ -212,6 +223,14 @@ def test_a_barrel_that_is_put_back_is_not_missing_though_it_is_hard_to_make_out(
 def test_a_miscount_that_was_never_warned_of_is_not_put_on_record():
     table = TypedTable(MIDDLE, turn="S").put("S", "d4", ".", then=1).move("S", "b2", "b3").move("N", "a6", "a5")
     assert (table.move("S", "b3", "b4").record, table.warnings) == (["S b2-b3", "N a6-a5", "S b3-b4"], set())
+
+
+def test_a_barrel_is_not_missing_while_something_lies_on_its_cell():
+    table = TypedTable(MIDDLE, turn="S").put("S", "b2", ".", then=1)
+    table.lain_on = {"b2"}
+    assert not table.wait(8).warnings
+    table.lain_on = set()
+    assert table.wait(1).record == ["barrel_missing b2-b2 open"]
 
 
 def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():

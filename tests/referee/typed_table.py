@@ -20,6 +20,8 @@ class TypedTable:
         self.clarity = 1.0
         self.doubtful = {}
         """For a cell, another face that it nearly seems to show."""
+        self.lain_on = set()
+        """Cells that are hidden, and not by a hand."""
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
         state = State.from_position(position, tuple(seats)) if position else State.start(tuple(seats), size)
         self.faces = dict(zip(self.board.cells, state.faces, strict=True))
@@ -41,6 +43,7 @@ class TypedTable:
         for hand in self.hands.values():
             hand["lies"] = self._rests(hand)
         covered = {self.board.index(cell) for hand in self.hands.values() for cell in hand["cells"]}
+        covered.update(map(self.board.index, self.lain_on))
         faces = self.faces | self.misread
         surprise = [[self.clarity * _surprise(face, shown) for face in FACES] for shown in faces.values()]
         for cell, face in self.doubtful.items():
