@@ -189,8 +189,10 @@ class Hands:
                 self._lain |= hand.mask
                 self._lain_since = hand.moved
             if hand.over_board is not None:
-                withdrawn = time - hand.over_board >= _WITHDRAWN_AFTER
-                reaches.append(hand.reach(withdrawn or resting, resting))
+                beside = time - hand.over_board >= _WITHDRAWN_AFTER
+                # A barrel on the edge can be held from outside, with no cell hidden.
+                withdrawn = beside and not hand.fingers
+                reaches.append(hand.reach(withdrawn or resting, resting and not beside))
                 if withdrawn:
                     self._count += 1
                     hand.number, hand.over_board, hand.side, hand.shoved = self._count, None, 0j, 0.0

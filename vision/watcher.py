@@ -16,6 +16,8 @@ from vision.view import Viewer
 
 _MOTION = 0.3
 """A change in the thumbnail that is worth a look: about 7% of a point's brightness."""
+_HIDDEN_BY_A_HAND, _HIDDEN_ELSEWHERE = -0.5, 1.0
+"""The odds, as logarithms, from which a cell counts as hidden. With no hand near, it may only be hard to make out."""
 _LOOK_ANYWAY = 2.0
 _FURNITURE_AFTER = 5.0
 _LONGEST_STEP = 0.5
@@ -73,7 +75,8 @@ class Watcher:
         if self._was_haunted(reference, view, sight, time):
             sight = self._look(view, reference.view)
         self._thumbnail = thumbnail
-        hidden = sight.cells[..., HIDDEN] > -0.5
+        by_a_hand = per_cell(grown(sight.cover > 0.5, 2)) > 0
+        hidden = sight.cells[..., HIDDEN] > np.where(by_a_hand, _HIDDEN_BY_A_HAND, _HIDDEN_ELSEWHERE)
         reaches = self.hands.follow(sight, hidden[INNER], time, seconds)
         news = reference.update(view, sight, hidden, time, still, busy=not still and self.hands.busy(time, 1.0))
         if sight.cover.max() > 0.5 and not self.hands.busy(time, _FURNITURE_AFTER):

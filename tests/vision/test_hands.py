@@ -38,7 +38,9 @@ class Film:
         self.hands, self.time, self.reaches = Hands(6, 6), 0.0, []
 
     def show(self, *arms, seconds=FRAME):
-        sight = sight_of(arms)
+        return self.look(sight_of(arms), seconds)
+
+    def look(self, sight, seconds):
         hidden = per_cell(sight.cover > 0.5)[MARGIN:-MARGIN, MARGIN:-MARGIN] > 0.4
         for _ in range(round(seconds / FRAME)):
             self.time += FRAME
@@ -97,6 +99,15 @@ def test_a_hand_that_has_just_been_laid_down_comes_to_rest_though_an_arm_passes_
     film.show(resting, ("e6", SOUTH), seconds=0.5).show(resting, seconds=0.75)
     assert [(reach.start, reach.end) for reach in film.ended if reach.resting] == [(FRAME, FRAME)]
     assert len(film.ended) == 3
+
+
+@pytest.mark.parametrize(("grip", "reaches"), [(-1, 1), (-9, 2)])
+def test_a_hand_that_holds_a_barrel_from_outside_the_board_has_not_left(grip, reaches):
+    film, outside = Film().show(("f3", EAST), seconds=0.5), sight_of([("f3", EAST)])
+    outside.cover[:, : -MARGIN * COVER_PER_CELL] = 0
+    outside.cells[..., GRIP] = np.minimum(outside.cells[..., GRIP], grip)
+    film.look(outside, seconds=1.5).show(("e3", EAST), seconds=0.5).show()
+    assert len(film.ended) == reaches
 
 
 def test_a_hand_that_is_there_while_the_board_moves_is_known_for_it():
