@@ -10,6 +10,7 @@ MOST = 5.0
 """The most that an arm can count: less than any foul, because a parent may move for a child."""
 SAME_REACH_WITHIN = 0.35
 """Seconds for which a hand may be lost from view."""
+_A_PAUSE = 1.0
 _SIDES = {"E": 0.0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
 _USUAL_SPREAD, _OWN_SPREAD = math.radians(36), math.radians(14)
 _A_SWING = math.radians(30)
@@ -38,9 +39,10 @@ def another_arm(one: Reach | None, other: Reach | None) -> float:
     return min(0.25 * (apart(one, other) / _OWN_SPREAD) ** 2, MOST)
 
 
-def runs_on(one: Reach, other: Reach) -> bool:
-    """Whether a reach begins just as another ends, from nearly the same side. They may well be one."""
-    return abs(other.start - one.end) <= SAME_REACH_WITHIN and apart(one, other) < _A_SWING
+def runs_on(one: Reach, other: Reach) -> float:
+    """From 0 to 1, how nearly a reach begins just as another ends, from the same side. They may well be one."""
+    nearly = (_A_PAUSE - abs(other.start - one.end)) / (_A_PAUSE - SAME_REACH_WITHIN)
+    return min(max(nearly, 0), 1) if apart(one, other) < _A_SWING else 0.0
 
 
 class Arms:

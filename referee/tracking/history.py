@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.board import Cell, Seat
-from referee.events import Event, Foul, Move, Outcome
+from referee.events import Event, Foul, FoulCode, Move, Outcome
 from referee.game import apply
 from referee.reading import Reach
 from referee.state import EMPTY, Barrel, State
@@ -94,6 +94,12 @@ class History:
     @property
     def barrel_off_the_board(self) -> bool:
         return self.pending is not None and self.table.faces.count(EMPTY) > self.state.faces.count(EMPTY)
+
+    @property
+    def lost_from(self) -> Cell | None:
+        """Where a barrel last went missing for good."""
+        standing = (e for e in reversed(self.events) if isinstance(e, Foul) and e.outcome == Outcome.STANDS)
+        return next((foul.start for foul in standing if foul.code == FoulCode.BARREL_MISSING), None)
 
     @property
     def foul(self) -> Foul | None:

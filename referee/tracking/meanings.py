@@ -14,6 +14,8 @@ from referee.tracking.history import Deed, History, LastMove, Pending, Why, done
 
 MISSING_AFTER = 4.0
 """Seconds off the board after which a barrel is missing."""
+_TWO_DEEDS = 2.0
+"""The fewest seconds in which one hand puts a move back and makes another."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,10 @@ class Moment:
 def meanings(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     pending = history.pending
     last = history.events[-1] if history.events else None
-    # A barrel that goes straight from one cell to another has not been put back first.
     just_taken_back = isinstance(last, Correction) and last.action == Action.TAKEN_BACK and last.time == moment.time
-    if history.state.winner or (just_taken_back and pending is None and moment.reach):
+    hasty = moment.reach is not None and moment.reach.end - moment.reach.start < _TWO_DEEDS
+    # A barrel that goes straight from one cell to another has not been put back first.
+    if history.state.winner or (just_taken_back and pending is None and hasty):
         return
     if pending is None:
         yield from _afresh(history, deed, moment)
@@ -89,8 +92,8 @@ def _afresh(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
     yield from calls.begun_one_short(history, deed, moment.arms, moment.time)
     if barrel is None or deed.end is None:
         if state.spare < 0 if barrel is None else state.spare > 0:
-            # A barrel that was lost comes back, or one too many leaves.
-            yield history.then(Correction(Action.CAUGHT_UP, state.changes_to(table.narrowed()), time=moment.time), 2)
+            cost = odds.COUNT_MENDED + odds.ELSEWHERE * (barrel is None and history.lost_from not in (None, cell))
+            yield history.then(Correction(Action.CAUGHT_UP, state.changes_to(table.narrowed()), time=moment.time), cost)
             return
         code = FoulCode.BARREL_MISSING if barrel else FoulCode.BARREL_ADDED
         held = barrel is not None and moment.reach is not None and not moment.reach.over

@@ -12,6 +12,10 @@ ONE_MORE = 1.5
 STANDS = 1.5
 ONE_SHORT = 5.0
 """More, for playing on with a barrel too few or too many. A misread cell is far likelier."""
+COUNT_MENDED = 2.0
+"""A barrel that was lost comes back, or one too many leaves."""
+ELSEWHERE = 3.0
+"""More, if it comes back on another cell. It is likelier to have stood there unseen, and to have been moved."""
 TURN_KEPT = 2.5
 """More, for the player who was on turn at a foul that stands taking that turn. Twice this, if it was their foul."""
 PUT_RIGHT = 0.3

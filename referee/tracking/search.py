@@ -180,10 +180,10 @@ class _Search:
             return child.costing(odds.SECOND_TURN * (0.5 if first and reach is self.step.reach else 1))
         if child.deposit and not reach.over:
             return child
-        if actors and runs_on(actors[-1], reach):
-            # It is another hand only if it may well be the next player's.
+        if actors and not history.deposit and (nearly := runs_on(actors[-1], reach)):
+            # Unless it puts down what was picked up, it is another hand only if it may well be the next player's.
             arm = 0 if accuses and not child.deposit else moment.arm_on_turn(history.state)
-            child = child.costing(odds.SECOND_TURN / 2 + arm)
+            child = child.costing(nearly * (odds.SECOND_TURN / 2 + arm))
         return replace(child, actors=(*actors[-2:], reach))
 
     def _leads_on(self, table: State, with_detours: bool) -> list[tuple[float, Lead]]:

@@ -152,6 +152,27 @@ def test_a_barrel_is_missing_only_when_it_stays_off_the_board():
     assert table.put("N", "a6", "N").record[-1] == "barrel_missing a6-a6 put_back"
 
 
+@pytest.mark.parametrize(("start", "end"), [("c1", "d2"), ("e1", "e2")])
+def test_a_move_may_be_taken_back_and_another_made_in_one_reach(start, end):
+    table = TypedTable().move("S", "c1", "c2")
+    hand = table.enter("S", "c2", "c1")
+    table.wait(0.6).carry("c2", "c1")
+    table.cover(hand, "c1", "c2")
+    table.wait(0.6).cover(hand, start, end)
+    table.wait(0.6).carry(start, end)
+    table.cover(hand, end, start)
+    table.wait(0.6).leave(hand).wait(2)
+    assert (table.record, table.warnings) == ([f"S {start}-{end}"], set())
+
+
+def test_a_barrel_moved_straight_on_past_its_first_cell_was_not_taken_back():
+    table = TypedTable().move("S", "c1", "c2")
+    hand = table.enter("S", "c2", "d2", "c1")
+    table.wait(0.5).carry("c2", "d2")
+    table.cover(hand, "d2", "c2", "c1")
+    assert table.wait(0.5).leave(hand).wait(2).record == ["S c1-c2", "out_of_turn c2-d2 open"]
+
+
 def test_one_barrel_too_many():
     assert TypedTable().move("S", "d1", "d2").put("N", "c4", "N", then=4).record[-1] == "barrel_added c4-c4 open"
 
@@ -204,10 +225,11 @@ def test_a_hand_that_is_taken_for_two_does_not_turn_a_foul_into_two_moves():
     assert table.wait(0.4).leave(second).wait(2).record == ["unreachable f2-d3 open"]
 
 
-def test_a_hover_does_not_pass_the_turn_when_the_same_arm_goes_on_to_anothers_barrel():
+@pytest.mark.parametrize("pause", [0, 0.4])
+def test_a_hover_does_not_pass_the_turn_when_the_same_arm_goes_on_to_anothers_barrel(pause):
     table = middle()
     first = table.enter("S", "d4")
-    table.wait(2.4).leave(first)
+    table.wait(2.4).leave(first).wait(pause)
     assert not {"S peeks", "N a6-a5"} & set(table.move("S", "a6", "a5").record)
 
 

@@ -233,6 +233,23 @@ def test_a_barrel_is_not_missing_while_something_lies_on_its_cell():
     assert table.wait(1).record == ["barrel_missing b2-b2 open"]
 
 
+def test_a_foul_is_announced_though_its_arm_was_taken_for_two():
+    table, arm = TypedTable().move("S", "f1", "e2").move("N", "a6", "a5"), ("e2", "e1", "f1", "f2")
+    first = table.enter("S", "b1", "c2")
+    table.wait(0.4).carry("b1", "d3")
+    table.cover(first, "c2")
+    second = table.enter("S", "c2", "d3", *arm)
+    table.wait(0.4).cover(second, "d3", "c2", *arm)
+    table.wait(0.1).cover(second, *arm, "c2")
+    table.leave(first).wait(0.25).leave(second)
+    assert table.wait(2).record[2:] == ["unreachable b1-d3 open"]
+
+
+def test_a_barrel_that_stood_unseen_and_then_shows_on_the_next_cell_has_been_moved():
+    table = TypedTable(MIDDLE, turn="S").put("S", "d4", ".", then=1).move("S", "b2", "b3")
+    assert table.move("N", "d4", "e4", "o", then=3).record == ["S b2-b3", "N d4-e4"]
+
+
 def test_a_fallen_barrel_that_is_stood_up_again_is_no_early_flip():
     table = TypedTable(MIDDLE, turn="S").put("S", "b2", "o", then=2.5).put("S", "b2", "S")
     assert (table.record, table.warnings) == ([], set())
