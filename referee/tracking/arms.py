@@ -40,8 +40,8 @@ def another_arm(one: Reach | None, other: Reach | None) -> float:
 
 
 def runs_on(one: Reach, other: Reach) -> float:
-    """From 0 to 1, how nearly a reach begins just as another ends, from the same side. They may well be one."""
-    nearly = (_A_PAUSE - abs(other.start - one.end)) / (_A_PAUSE - SAME_REACH_WITHIN)
+    """From 0 to 1, how nearly a reach has begun by the time that another ends, from the same side. They may be one."""
+    nearly = (_A_PAUSE - (other.start - one.end)) / (_A_PAUSE - SAME_REACH_WITHIN)
     return min(max(nearly, 0), 1) if apart(one, other) < _A_SWING else 0.0
 
 

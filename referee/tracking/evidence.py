@@ -41,6 +41,13 @@ def _kinds(costs: Costs) -> tuple[float, float, float]:
     return costs[0], costs[1], min(costs[2:])
 
 
+def _settles_the_face(old: Costs | None, new: Costs | None) -> bool:
+    """Whether a barrel that only seemed to show one end now clearly does."""
+    if old is None or new is None or likeliest(old) != likeliest(new) or old[0] == 0:
+        return False
+    return max(_kinds(old)[1:]) < _UPSET and max(_kinds(new)[1:]) > CONTRADICTS
+
+
 @dataclass(frozen=True)
 class Step:
     time: float
@@ -299,6 +306,8 @@ class Evidence:
                 costs[cell] = self._heeded(cell, look)
                 if look.seconds >= FIRM and costs[cell]:
                     self._complete.add(cell)
+            elif cell in step.touched and _settles_the_face(costs[cell], look.costs):
+                costs[cell] = look.costs
         if tuple(costs) != step.costs or nudged & step.touched:
             self.step = replace(step, costs=tuple(costs), nudged=step.nudged | (nudged & step.touched))
 

@@ -101,6 +101,14 @@ def test_a_symbol_that_was_hard_to_make_out_at_first_still_counts_for_the_call()
     assert table.wait(0.7).leave(hand).wait(3).state.winner == "S"
 
 
+def test_the_last_symbol_of_a_call_counts_when_it_grows_clear_with_no_hand_near():
+    table = show(TypedTable(SOUTH_HOME, turn="S"), ROW_1[:5], "SSSSS")
+    table.doubtful, table.doubt = {"f1": "o"}, 0.5
+    assert table.put("S", "f1", "S", then=3).state.winner is None
+    table.doubtful = {}
+    assert table.wait(3).state.winner == "S"
+
+
 def test_a_barrel_that_the_camera_has_lost_in_a_home_does_not_turn_the_call_into_fouls():
     table = show(TypedTable(SOUTH_HOME[:-1] + ".", turn="S"), ROW_1[:5], "SSSSS")
     assert (table.notice, table.state.winner) == ("calling", None)
@@ -233,13 +241,14 @@ def test_a_barrel_is_not_missing_while_something_lies_on_its_cell():
     assert table.wait(1).record == ["barrel_missing b2-b2 open"]
 
 
-def test_a_foul_is_announced_though_its_arm_was_taken_for_two():
+@pytest.mark.parametrize("together", [0.4, 1.0])
+def test_a_foul_is_announced_though_its_arm_was_taken_for_two(together):
     table, arm = TypedTable().move("S", "f1", "e2").move("N", "a6", "a5"), ("e2", "e1", "f1", "f2")
     first = table.enter("S", "b1", "c2")
     table.wait(0.4).carry("b1", "d3")
     table.cover(first, "c2")
     second = table.enter("S", "c2", "d3", *arm)
-    table.wait(0.4).cover(second, "d3", "c2", *arm)
+    table.wait(together).cover(second, "d3", "c2", *arm)
     table.wait(0.1).cover(second, *arm, "c2")
     table.leave(first).wait(0.25).leave(second)
     assert table.wait(2).record[2:] == ["unreachable b1-d3 open"]

@@ -18,8 +18,8 @@ class TypedTable:
         """With a position, the game starts from the editor, owners and all."""
         self.board, self.tracker, self.time, self.fps = Board(size), Tracker(size, frozenset(rules)), 0.0, fps
         self.clarity = 1.0
-        self.doubtful = {}
-        """For a cell, another face that it nearly seems to show."""
+        self.doubtful, self.doubt = {}, 2.5
+        """For a cell, another face that it nearly seems to show, and that face's surprise."""
         self.lain_on = set()
         """Cells that are hidden, and not by a hand."""
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
@@ -47,7 +47,9 @@ class TypedTable:
         faces = self.faces | self.misread
         surprise = [[self.clarity * _surprise(face, shown) for face in FACES] for shown in faces.values()]
         for cell, face in self.doubtful.items():
-            surprise[self.board.index(cell)][FACES.index(face)] = 2.5
+            row = surprise[self.board.index(cell)]
+            row[FACES.index(face)] = self.doubt
+            row[:] = [each + math.log1p(math.exp(-self.doubt)) for each in row]
         visible = [cell not in covered for cell in range(len(faces))]
         standing = self.tracker.see(Reading(self.time, surprise, visible, tuple(reaches)))
         if not self.shown or standing is not self.shown[-1]:
