@@ -235,7 +235,9 @@ def _likeliest(found: list[History], time: float) -> list[History]:
             break
         key = _key(history)
         if key not in kept:
-            if len(kept) < RIVALS or (history.guessed and len(kept) < 4 * RIVALS):
+            # Guesses are many and cheap, and must not crowd out what needs none.
+            alike = sum(each.guessed == history.guessed for each in kept.values())
+            if alike < RIVALS * (3 if history.guessed else 1):
                 kept[key] = history
         elif history.cost < kept[key].cost + DOUBT and not history.state.winner:
             kept[key] = _in_doubt(kept[key], history, time)

@@ -254,6 +254,22 @@ def test_a_foul_is_announced_though_its_arm_was_taken_for_two(together):
     assert table.wait(2).record[2:] == ["unreachable b1-d3 open"]
 
 
+def test_a_peek_is_not_forgotten_when_the_reply_hides_every_cell_that_the_barrel_might_have_gone_to():
+    table = TypedTable(".....N/....../...n../....../.S..../S.....", turn="S")
+    around = ("c3", "d3", "e3", "c4", "e4", "c5", "d5", "e5")
+    first = table.enter("S", "d4", *around)
+    table.wait(0.5).faces["d4"] = "."
+    for cell in around:
+        table.wait(0).cover(first, cell, *around)
+    table.wait(0).faces["d4"] = "o"
+    table.cover(first, "d3", "d4", *around)
+    second = table.enter("N", "f6", "f5", "d4", *around)
+    table.wait(0.25).leave(first).wait(0.4).carry("f6", "f5")
+    table.cover(second, "f5", "f6", "d4", *around)
+    table.wait(0.4).leave(second).wait(3)
+    assert (table.record, table.warnings) == (["S peeks", "N f6-f5"], set())
+
+
 def test_a_barrel_that_stood_unseen_and_then_shows_on_the_next_cell_has_been_moved():
     table = TypedTable(MIDDLE, turn="S").put("S", "d4", ".", then=1).move("S", "b2", "b3")
     assert table.move("N", "d4", "e4", "o", then=3).record == ["S b2-b3", "N d4-e4"]
