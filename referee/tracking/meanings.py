@@ -60,7 +60,7 @@ def meanings(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
         # The others play on while the board is still being tidied.
         for each in _afresh(replace(history, table=history.state, pending=None), deed, moment):
             if each.pending is None:
-                yield each.showing(after.table, pending)
+                yield each.showing(after.table, pending).costing(odds.STANDS * (pending.why == Why.RESTORE))
 
 
 def peeks(history: History, cell: Cell | None, moment: Moment) -> Iterator[History]:
@@ -188,7 +188,8 @@ def _amended(history: History, deed: Deed, moment: Moment) -> Iterator[History]:
                 # A barrel that is knocked over may lie on the next cell. Neither arm need be the player's then.
                 cost = min(cost, odds.STOOD_UP + 2 * another_arm(last.reach, reach) - last.arm - moment.arms[move.seat])
             undone = undone.then(Correction(Action.TAKEN_BACK, time=moment.time), cost)
-        yield undone.showing(done(history.table, deed), Pending(Why.RESTORE))
+        undone = undone.showing(done(history.table, deed), Pending(Why.RESTORE))
+        yield undone.costing(odds.LATE_FLIP) if undone.pending else undone
         return
     assert deed.end is not None
     stayed = bool(reach and last.reach and 0 <= reach.start - last.reach.end <= SAME_REACH_WITHIN)

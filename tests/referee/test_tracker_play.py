@@ -165,6 +165,12 @@ def test_a_move_may_be_taken_back_and_another_made_in_one_reach(start, end):
     assert (table.record, table.warnings) == ([f"S {start}-{end}"], set())
 
 
+def test_a_barrel_that_goes_back_still_flipped_was_not_taken_back_if_play_goes_on():
+    table = TypedTable("NN..../....S./....../....../.S..../S.....", turn="S")
+    table.move("N", "e5", "e6", "o").move("N", "e6", "e5").move("S", "b2", "b3").move("N", "a6", "a5")
+    assert (table.record, table.notice) == (["S e5-e6*", "N e6-e5", "S b2-b3", "N a6-a5"], None)
+
+
 def test_a_barrel_moved_straight_on_past_its_first_cell_was_not_taken_back():
     table = TypedTable().move("S", "c1", "c2")
     hand = table.enter("S", "c2", "d2", "c1")
