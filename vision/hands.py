@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.reading import Reach
-from vision.layout import BEARING, GRIP, INNER, MARGIN
+from vision.layout import BEARING, CONTENT, GRIP, INNER, MARGIN
 from vision.masks import Mask, grown, overlap, per_cell, per_point, without_specks
 from vision.network import Floats, Sight, sigmoid
 
@@ -52,6 +52,8 @@ class _Hand:
     side: complex = 0j
     cells: frozenset[int] = frozenset()
     fingers: dict[int, float] = field(default_factory=dict)
+    at_a_barrel: bool = False
+    """Whether its fingers are at a cell that shows a barrel."""
     over_board: float | None = None
     """When it was last over a cell, and not only beside the board."""
     shoved: float = 0.0
@@ -178,6 +180,8 @@ class Hands:
         most = float(grip.max())
         held = np.flatnonzero(grip > 0.2 * most).tolist() if most > 0.05 else []
         hand.fingers = {cell: float(grip.flat[cell]) / most for cell in held}
+        contents = sight.cells[(*INNER, CONTENT)].argmax(axis=-1)
+        hand.at_a_barrel = bool(held and contents.flat[grip.argmax()])
 
     def _reaches(self, gone: list[_Hand], time: float) -> tuple[Reach, ...]:
         reaches = [hand.reach(over=True) for hand in gone if hand.over_board is not None]
@@ -190,8 +194,8 @@ class Hands:
                 self._lain_since = hand.moved
             if hand.over_board is not None:
                 beside = time - hand.over_board >= _WITHDRAWN_AFTER
-                # A barrel on the edge can be held from outside, with no cell hidden.
-                withdrawn = beside and not hand.fingers
+                # A barrel on the edge can be held from outside, with no cell hidden. Nobody replies meanwhile.
+                withdrawn = beside and not (hand.at_a_barrel and len(self._hands) == 1)
                 reaches.append(hand.reach(withdrawn or resting, resting and not beside))
                 if withdrawn:
                     self._count += 1

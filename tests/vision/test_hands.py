@@ -8,7 +8,7 @@ import pytest
 
 from referee.board import Board
 from vision.hands import Hands
-from vision.layout import BEARING, COVER_PER_CELL, GRIP, MARGIN, OUTPUTS
+from vision.layout import BEARING, CONTENT, COVER_PER_CELL, GRIP, MARGIN, OUTPUTS
 from vision.masks import per_cell
 from vision.network import Sight
 
@@ -101,11 +101,12 @@ def test_a_hand_that_has_just_been_laid_down_comes_to_rest_though_an_arm_passes_
     assert len(film.ended) == 3
 
 
-@pytest.mark.parametrize(("grip", "reaches"), [(-1, 1), (-9, 2)])
-def test_a_hand_that_holds_a_barrel_from_outside_the_board_has_not_left(grip, reaches):
+@pytest.mark.parametrize(("grip", "content", "reaches"), [(-1, (0, 0, 9), 1), (-9, (0, 0, 9), 2), (-1, (9, 0, 0), 2)])
+def test_a_hand_that_holds_a_barrel_from_outside_the_board_has_not_left(grip, content, reaches):
     film, outside = Film().show(("f3", EAST), seconds=0.5), sight_of([("f3", EAST)])
     outside.cover[:, : -MARGIN * COVER_PER_CELL] = 0
     outside.cells[..., GRIP] = np.minimum(outside.cells[..., GRIP], grip)
+    outside.cells[..., CONTENT] = content
     film.look(outside, seconds=1.5).show(("e3", EAST), seconds=0.5).show()
     assert len(film.ended) == reaches
 
