@@ -34,7 +34,7 @@ from simulator.setting import Setting
 from tools.scoring import KINDS, Score, score_game
 from vision.frames import Frame, Picture
 
-HELD_OUT = range(6000, 6050)
+HELD_OUT = range(7000, 7050)
 FPS = 7.5
 _SHEET_COLUMNS, _SHEET_ROWS, _TILE_WH = 5, 4, (400, 300)
 
