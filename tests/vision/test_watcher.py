@@ -1,0 +1,22 @@
+"""What the watcher makes of drawn answers of the network."""
+
+import numpy as np
+import pytest
+
+from calibration.grid import Grid
+from tests.vision.test_hands import BOARD, SOUTH, sight_of
+from vision.frames import Frame
+from vision.layout import HIDDEN, MARGIN
+from vision.network import Network
+from vision.watcher import Watcher
+
+
+@pytest.mark.parametrize(("arms", "odds", "hidden"), [([], 0, False), ([("c2", SOUTH)], 0, True), ([], 4, True)])
+def test_with_no_hand_near_a_cell_is_hidden_only_if_that_is_clear(monkeypatch, arms, odds, hidden):
+    sight, (x, y) = sight_of(arms), BOARD.xy("c3")
+    sight.cells[..., HIDDEN] = -9
+    sight.cells[y + MARGIN, x + MARGIN, HIDDEN] = odds
+    monkeypatch.setattr(Network, "look", lambda *_: sight)
+    watcher = Watcher(Grid.from_corners([(50, 50), (200, 50), (200, 200), (50, 200)], 6, 6, (256, 256)))
+    glimpse = watcher.watch(Frame(np.full((256, 256, 3), 128, np.uint8), 0.0))
+    assert np.argwhere(glimpse.hidden).tolist() == [[y, x]] * hidden
