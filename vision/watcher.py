@@ -8,7 +8,7 @@ from calibration.grid import Grid
 from referee.reading import Reach
 from vision.frames import Frame
 from vision.hands import Hands
-from vision.layout import HIDDEN, INNER, MARGIN
+from vision.layout import CONTENT, HIDDEN, INNER, MARGIN
 from vision.masks import SPECK, Mask, grown, per_cell
 from vision.network import Floats, Network, Sight, logarithm
 from vision.reference import Reference
@@ -16,8 +16,8 @@ from vision.view import Viewer
 
 _MOTION = 0.3
 """A change in the thumbnail that is worth a look: about 7% of a point's brightness."""
-_HIDDEN_BY_A_HAND, _HIDDEN_ELSEWHERE = -0.5, 1.0
-"""The odds, as logarithms, from which a cell counts as hidden. With no hand near, it may only be hard to make out."""
+_MAYBE_HIDDEN, _CLEARLY_HIDDEN = -0.5, 1.0
+"""Odds, as logarithms."""
 _LOOK_ANYWAY = 2.0
 _FURNITURE_AFTER = 5.0
 _LONGEST_STEP = 0.5
@@ -39,6 +39,13 @@ class Glimpse:
     """Cells just found to hold something else than before."""
     nudged: Mask
     """Cells just found to hold the same thing, placed a little differently."""
+
+
+def _hidden(sight: Sight) -> Mask:
+    """A barrel that shows with no hand near may only be hard to make out. An empty cell may have a fallen one on it."""
+    shows_a_barrel = sight.cells[..., CONTENT].argmax(axis=-1) > 0
+    in_the_open = per_cell(grown(sight.cover > 0.5, 2)) == 0
+    return sight.cells[..., HIDDEN] > np.where(shows_a_barrel & in_the_open, _CLEARLY_HIDDEN, _MAYBE_HIDDEN)
 
 
 class Watcher:
@@ -75,8 +82,7 @@ class Watcher:
         if self._was_haunted(reference, view, sight, time):
             sight = self._look(view, reference.view)
         self._thumbnail = thumbnail
-        by_a_hand = per_cell(grown(sight.cover > 0.5, 2)) > 0
-        hidden = sight.cells[..., HIDDEN] > np.where(by_a_hand, _HIDDEN_BY_A_HAND, _HIDDEN_ELSEWHERE)
+        hidden = _hidden(sight)
         reaches = self.hands.follow(sight, hidden[INNER], time, seconds)
         news = reference.update(view, sight, hidden, time, still, busy=not still and self.hands.busy(time, 1.0))
         if sight.cover.max() > 0.5 and not self.hands.busy(time, _FURNITURE_AFTER):

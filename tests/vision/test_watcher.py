@@ -6,15 +6,20 @@ import pytest
 from calibration.grid import Grid
 from tests.vision.test_hands import BOARD, SOUTH, sight_of
 from vision.frames import Frame
-from vision.layout import HIDDEN, MARGIN
+from vision.layout import CONTENT, HIDDEN, MARGIN
 from vision.network import Network
 from vision.watcher import Watcher
 
+BARE, BARREL = (9, 0, 0), (0, 9, 0)
 
-@pytest.mark.parametrize(("arms", "odds", "hidden"), [([], 0, False), ([("c2", SOUTH)], 0, True), ([], 4, True)])
-def test_with_no_hand_near_a_cell_is_hidden_only_if_that_is_clear(monkeypatch, arms, odds, hidden):
+
+@pytest.mark.parametrize(
+    ("arms", "content", "odds", "hidden"),
+    [([], BARREL, 0, False), ([], BARREL, 4, True), ([("c2", SOUTH)], BARREL, 0, True), ([], BARE, 0, True)],
+)
+def test_a_barrel_with_no_hand_near_is_hidden_only_if_that_is_clear(monkeypatch, arms, content, odds, hidden):
     sight, (x, y) = sight_of(arms), BOARD.xy("c3")
-    sight.cells[..., HIDDEN] = -9
+    sight.cells[..., HIDDEN], sight.cells[..., CONTENT] = -9, content
     sight.cells[y + MARGIN, x + MARGIN, HIDDEN] = odds
     monkeypatch.setattr(Network, "look", lambda *_: sight)
     watcher = Watcher(Grid.from_corners([(50, 50), (200, 50), (200, 200), (50, 200)], 6, 6, (256, 256)))
