@@ -115,6 +115,11 @@ class State:
         """How many barrels too many are on the board. Below 0, some are lost."""
         return len(self.faces) - self.faces.count(EMPTY) - barrels_each(self.seats) * len(self.playing)
 
+    @property
+    def anyones(self) -> Barrel:
+        """A flipped barrel of which nothing is known."""
+        return Barrel(frozenset(self.playing), flipped=True)
+
     def changed(self, changes: Changes) -> "State":
         barrels = list(self.barrels)
         for cell, barrel in changes:

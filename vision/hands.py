@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.reading import Reach
-from vision.layout import BEARING, CONTENT, GRIP, INNER, MARGIN
+from vision.layout import BEARING, GRIP, INNER, MARGIN
 from vision.masks import Mask, grown, overlap, per_cell, per_point, without_specks
 from vision.network import Floats, Sight, sigmoid
 
@@ -180,8 +180,7 @@ class Hands:
         most = float(grip.max())
         held = np.flatnonzero(grip > 0.2 * most).tolist() if most > 0.05 else []
         hand.fingers = {cell: float(grip.flat[cell]) / most for cell in held}
-        contents = sight.cells[(*INNER, CONTENT)].argmax(axis=-1)
-        hand.at_a_barrel = bool(held and contents.flat[grip.argmax()])
+        hand.at_a_barrel = bool(held and sight.barrels[INNER].flat[grip.argmax()])
 
     def _reaches(self, gone: list[_Hand], time: float) -> tuple[Reach, ...]:
         reaches = [hand.reach(over=True) for hand in gone if hand.over_board is not None]

@@ -86,6 +86,11 @@ class Sight:
         change = self.cells[..., layout.CHANGE]
         return np.asarray(change[..., 2] - np.logaddexp(change[..., 0], change[..., 1]), np.float32)
 
+    @cached_property
+    def barrels(self) -> NDArray[np.bool_]:
+        """The cells that seem to hold one, either end up."""
+        return np.asarray(self.cells[..., layout.CONTENT].argmax(axis=-1) > 0)
+
     @property
     def suspect(self) -> NDArray[np.bool_]:
         """The cells in which a change is anything but ruled out."""

@@ -8,7 +8,7 @@ from calibration.grid import Grid
 from referee.reading import Reach
 from vision.frames import Frame
 from vision.hands import Hands
-from vision.layout import CONTENT, HIDDEN, INNER, MARGIN
+from vision.layout import HIDDEN, INNER, MARGIN
 from vision.masks import SPECK, Mask, grown, per_cell
 from vision.network import Floats, Network, Sight, logarithm
 from vision.reference import Reference
@@ -43,9 +43,8 @@ class Glimpse:
 
 def _hidden(sight: Sight) -> Mask:
     """A barrel that shows with no hand near may only be hard to make out. An empty cell may have a fallen one on it."""
-    shows_a_barrel = sight.cells[..., CONTENT].argmax(axis=-1) > 0
     in_the_open = per_cell(grown(sight.cover > 0.5, 2)) == 0
-    return sight.cells[..., HIDDEN] > np.where(shows_a_barrel & in_the_open, _CLEARLY_HIDDEN, _MAYBE_HIDDEN)
+    return sight.cells[..., HIDDEN] > np.where(sight.barrels & in_the_open, _CLEARLY_HIDDEN, _MAYBE_HIDDEN)
 
 
 class Watcher:

@@ -29,7 +29,7 @@ def begun_one_short(history: History, deed: Deed, arms: Mapping[Seat, float], ti
         home = state.board.home(seat, state.seats)
         gaps = [cell for cell in home if state[cell] is None]
         if len(gaps) == 1 and deed.start in home:
-            found = state.changed(((gaps[0], Barrel(frozenset(state.playing), flipped=True)),)).narrowed()
+            found = state.changed(((gaps[0], state.anyones),)).narrowed()
             caught_up = history.then(Correction(Action.CAUGHT_UP, state.changes_to(found), time=time), odds.IN_THE_GAP)
             yield from begun(replace(caught_up, table=state), deed, arms, time)
 

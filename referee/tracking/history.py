@@ -140,6 +140,6 @@ def faces_after(table: State, deed: Deed) -> str:
 
 def done(table: State, deed: Deed) -> State:
     """The table after a deed."""
-    barrel = (table[deed.start] if deed.start else None) or Barrel(frozenset(table.playing), flipped=True)
+    barrel = (table[deed.start] if deed.start else None) or table.anyones
     changes = ((deed.start, None), (deed.end, turned_to(barrel, deed.face)))
     return table.changed(tuple((cell, each) for cell, each in changes if cell))

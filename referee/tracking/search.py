@@ -206,7 +206,7 @@ class _Search:
             return
         if any(faces.count(seat) > state.faces.count(seat) for seat in FACES[2:]):
             return
-        unknown = Barrel(frozenset(state.playing), flipped=True)
+        unknown = state.anyones
         barrels = tuple(None if face == EMPTY else unknown if face == FLIPPED else Barrel.of(face) for face in faces)
         changes = state.changes_to(carry_owners(state, replace(state, barrels=barrels)))
         cost = odds.CATCH_UP + odds.CATCH_UP_EACH_CELL * len(wrong)
