@@ -135,7 +135,7 @@ class FamilyPlayers(Players):
             script.take_back(script.stage.lasts(0.5, 6))
         if last is None and self.family.rates[Habit.HOLD_AWAY] and self._chance(0.4):
             habits = [Habit.HOLD_AWAY]
-        self._move(self._choose(seat, moves), habits)
+        self._move(self._choose(moves), habits)
         if self._shows(Habit.TAKE_BACK_SEVERAL):
             self._take_back_several()
 
@@ -181,7 +181,7 @@ class FamilyPlayers(Players):
         starts = fouls.showing(state, seat if habit == Habit.PEEK_AND_MOVE else FLIPPED)
         moves = [move for move in legal_moves(state, seat) if move.start in starts and not move.flip]
         if moves:
-            move = self._choose(seat, moves)
+            move = self._choose(moves)
             foul = self.script.move(move.start, move.end, habit, seat=seat)
             assert isinstance(foul, Foul)
             self._settle(foul)

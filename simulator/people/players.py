@@ -6,7 +6,7 @@ from referee.board import Cell, Seat
 from referee.events import Foul, FoulCode, Move, Outcome, Peek
 from referee.rules import home_is_full, judge_call, legal_moves, neighbour, on_turn
 from referee.state import FLIPPED, State
-from simulator.people import fouls, strategy
+from simulator.people import choices, fouls
 from simulator.people.grades import Behaviour
 from simulator.people.movement.stage import AnimatedPiece
 from simulator.people.script import Habit, Script
@@ -15,6 +15,8 @@ MOST_TURNS = 250
 """After so many turns the players give up. A usual game has 60 to 90."""
 _STANDS = 0.5
 """The chance that players play on, after a foul that may stand."""
+_SPITE = 0.6
+"""The chance, at the start of a game, that a player thinks of spoiling moves."""
 
 
 class Players:
@@ -96,7 +98,7 @@ class Players:
     def _mix_up_owners(self) -> None:
         """Late in the game, the leader loses track of a barrel, which leads to a wrong call."""
         state = self.script.state
-        if not self._will_mix_up or state.faces.count(leader := strategy.leader(state, state.playing)) > 1:
+        if not self._will_mix_up or state.faces.count(leader := choices.leader(state)) > 1:
             return
         homes = dict(zip(state.board.cells, state.board.homes(state.seats), strict=True))
         away = [
@@ -121,7 +123,7 @@ class Players:
             cupped = [Habit.UNDER_THE_HAND] if self._chance(behaviour.under_the_hand) else []
             script.peek(self.random.choice(flipped), *cupped, seat=seat)
             return
-        move = self._choose(seat, moves)
+        move = self._choose(moves)
         face_up = move.start not in flipped
         if isinstance(last, Move):
             self._take_back_or_idle(
@@ -133,15 +135,15 @@ class Players:
         hurried = isinstance(last, Move | Peek) and not helped and move.start != _cell_of(last)
         script.move(move.start, move.end, *self._habits(move, face_up, hurried), seat=seat, hand=hand)
 
-    def _choose(self, seat: Seat, moves: list[Move]) -> Move:
+    def _choose(self, moves: list[Move]) -> Move:
         state = self.script.state
         if self._favourite:
             # Anyone can bring a flipped barrel home, but only its owner can take it out.
             own = [move for move in moves if state.faces[state.board.index(move.start)] == self._favourite]
-            return strategy.choose(self._believed(), own or moves, self._favourite, 0, 0.02, self.random)
+            return choices.helping_move(self._believed(), own or moves, self._favourite, self.random)
         # Players tire of hindering each other, so that every game ends.
-        hindering = self.random.uniform(0, 0.9) * max(1 - self.turns / 90, 0) / (len(state.seats) - 1)
-        return strategy.choose(self._believed(), moves, seat, hindering, 0.15, self.random)
+        may_spoil = self._chance(_SPITE * (1 - self.turns / 90))
+        return choices.own_move(self._believed(), moves, may_spoil, self.random)
 
     def _take_back_or_idle(self, seat: Seat, face_up_moves: list[Move], moves_face_up: bool) -> None:
         plain = [move for move in face_up_moves if not move.flip]

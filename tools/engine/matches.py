@@ -12,7 +12,7 @@ from referee.events import Call, Move, Peek
 from referee.game import Game
 from referee.rules import judge_call, judge_move, legal_moves, legal_turns, on_turn
 from referee.state import State
-from simulator.people import strategy
+from tools.engine.one_move import choose as one_move_choice
 
 MOST_TURNS = 200
 
@@ -52,7 +52,7 @@ def one_move(spite: float | None = None) -> Entrant:
             state = game.state
             fading = random.uniform(0, 0.9) * max(1 - len(game.events) / 90, 0) / (len(state.seats) - 1)
             if moves := legal_moves(state, seat):
-                return strategy.choose(state, moves, seat, fading if spite is None else spite, 0.15, random)
+                return one_move_choice(state, moves, seat, fading if spite is None else spite, 0.15, random)
             return legal_turns(state, seat)[0]
 
         return _knowing(seat, choose)

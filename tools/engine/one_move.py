@@ -1,4 +1,4 @@
-"""Which move a fair player chooses: the one that leaves them least far to go."""
+"""The baseline that the engine is measured against: the move that leaves a player least far to go."""
 
 from collections.abc import Sequence
 from functools import cache
