@@ -74,6 +74,8 @@ SECOND_TURN = 6.5
 """Two turns are taken within what looks like one visit of one hand."""
 MOST_PEEK_ODDS = 3.0
 """No look at a barrel that stays over the board is sure enough to accuse its peeker of a second turn."""
+VOUCHED_PEEK_ODDS, PEEK_SPREAD = 2.0, 1.2
+"""The log odds of a visit just like a peek that the players vouched for, and how far their peeks differ in log odds."""
 NOT_LOOKED_AT = 10.0
 """The player on turn carries a flipped barrel off the board and back, and that is no peek."""
 PEEK_FOR_ANOTHER = 9.0

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from calibration.detect.finder import NoGrid
 from calibration.grid import Grid
-from referee.board import Seat
+from referee.board import Cell, Seat
 from referee.corrections import Command
 from referee.game import Game
 from referee.reading import Reading
@@ -46,6 +46,12 @@ class PipelineProtocol(Protocol):
 
     def seat_computers(self, seats: frozenset[Seat]) -> None:
         """Anyone may make these seats' moves. Their peeks and calls come as commands."""
+
+    def learn_peek(self, cell: Cell, since: float) -> bool:
+        """A player was asked, at a frame's time, to peek under this flipped barrel. To be asked after each frame.
+
+        True once a hand has been at it and has left. How it did so is learned and remembered, with the set.
+        """
 
     def set_corners(self, corners_px: Sequence[Sequence[float]] | None) -> None: ...
 

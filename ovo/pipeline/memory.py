@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,8 @@ import numpy as np
 
 from calibration.grid import Grid
 from referee.board import CLOCKWISE, Seat
+from referee.parameters import PEEK_WEIGHTS
+from referee.tracking.peek_style import Features, PeekStyle
 from vision.barrels.symbols import RADII, SIDE_PX, USUAL_RADIUS, Top
 from vision.frames import Picture
 from vision.model.cell_net import PATCH_PX
@@ -27,6 +30,7 @@ class Memory:
     """Of the tops, in cells."""
     empties: list[Picture | None] = field(default_factory=list)
     """Each cell as it looked when it was empty."""
+    peek_style: PeekStyle = field(default_factory=PeekStyle)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -39,6 +43,7 @@ class Memory:
             "plain_ends": [_text(top.picture_bgr) for top in self.plain_ends],
             "radius": self.radius,
             "empty_cells": [None if patch is None else _text(patch) for patch in self.empties],
+            "peeks": [list(example) for example in self.peek_style.examples],
         }
 
     @classmethod
@@ -61,9 +66,16 @@ class Memory:
                 tops(stored.get("plain_ends", [])),
                 radius,
                 [None if text is None else _picture(text, PATCH_PX) for text in stored.get("empty_cells", [])],
+                PeekStyle(tuple(map(_peek, stored.get("peeks", [])))),
             )
         except (KeyError, TypeError, AttributeError, binascii.Error) as error:
             raise ValueError(f"the camera's memory is damaged: {error!r}") from error
+
+
+def _peek(stored: list[float]) -> Features:
+    if len(stored) != len(PEEK_WEIGHTS) or not all(map(math.isfinite, stored)):
+        raise ValueError(f"a peek is {len(PEEK_WEIGHTS)} numbers, not {stored}")
+    return tuple(stored)
 
 
 def _text(picture_bgr: Picture) -> str:

@@ -9,7 +9,7 @@ from calibration.detect.finder import NoGrid
 from calibration.follow.keeper import GridKeeper
 from calibration.grid import Grid
 from ovo.pipeline.memory import Memory
-from referee.board import Seat
+from referee.board import Cell, Seat
 from referee.causes import Cause
 from referee.corrections import Command
 from referee.game import Game
@@ -104,6 +104,12 @@ class Pipeline:
         self.tracker.computers = seats
         self._trace.add_computers(seats)
 
+    def learn_peek(self, cell: Cell, since: float) -> bool:
+        if learned := self.tracker.learn_peek(cell, since):
+            self._trace.add_peek_style(self.tracker.peek_style)
+            self._remember_set()
+        return learned
+
     def set_corners(self, corners_px: Sequence[Sequence[float]] | None) -> None:
         """The centres of the corner cells, clockwise from the top left. None lets the grid be found again."""
         grid = None
@@ -129,6 +135,7 @@ class Pipeline:
             self._memory = Memory.from_json(memory)
             self._use_grid(self._memory.grid, self._memory.by_hand, restored=True)
             self.faces.radius, self.faces.profile = self._memory.radius, SetProfile({}, self._memory.plain_ends)
+            self.tracker.peek_style = self._memory.peek_style
         if game is not None:
             known, self._learned = self._memory, self.tracker.resume(game).number
             tops = {seat: known.tops.get(seat, []) for seat in game.start.seats}
@@ -151,6 +158,7 @@ class Pipeline:
         if tracker.opening and tracker.opening is not self._trace.opening:
             self._trace = TraceWriter(self._size, self._rules, tracker.opening)
             self._trace.add_computers(tracker.computers)
+            self._trace.add_peek_style(tracker.peek_style)
         if tracker.opening is None and self._learned is not None:
             self._learned = None
             self.faces.end_game()
@@ -171,9 +179,8 @@ class Pipeline:
     def _remember_set(self) -> None:
         faces, self._learned_more = self.faces, False
         empties = list(self.vision.cells.empties)
-        self._remember(
-            tops=faces.profile.tops, plain_ends=faces.profile.plain_ends, radius=faces.radius, empties=empties
-        )
+        tops, plain_ends, peek_style = faces.profile.tops, faces.profile.plain_ends, self.tracker.peek_style
+        self._remember(tops=tops, plain_ends=plain_ends, radius=faces.radius, empties=empties, peek_style=peek_style)
 
     def _remember(self, **changes: Any) -> None:
         self._memory = replace(self._memory, **changes)

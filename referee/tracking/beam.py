@@ -13,7 +13,7 @@ from referee.tracking.actions import calls, meanings
 from referee.tracking.arms import ArmCosts, Arms
 from referee.tracking.deeds import Proposal, Proposer
 from referee.tracking.evidence import CONTRADICTS, Evidence
-from referee.tracking.hand_state import SLACK_SECONDS, Visit, weighted
+from referee.tracking.hand_state import SLACK_SECONDS, Visit
 from referee.tracking.history import History
 
 ACCUSATION = math.log(parameters.SURE_TO_ACCUSE / (1 - parameters.SURE_TO_ACCUSE))
@@ -269,8 +269,7 @@ class _Search:
     def _peek_odds(self, visit: Visit, cell: int) -> tuple[float, bool]:
         """The log odds that a visit was a peek under a cell's barrel, and whether that was seen to be handled."""
         if (visit, cell) not in self._peeks:
-            features = self._evidence.peek_features(visit, cell)
-            log_odds = min(weighted(features, parameters.PEEK_WEIGHTS), parameters.MOST_PEEK_ODDS)
+            log_odds = self._evidence.peek_style.log_odds(self._evidence.peek_features(visit, cell))
             self._peeks[visit, cell] = log_odds, self._evidence.was_handled(visit, cell)
         return self._peeks[visit, cell]
 

@@ -8,6 +8,7 @@ from referee import parameters
 from referee.reading import FACES, Costs, Reading, likeliest
 from referee.state import EMPTY
 from referee.tracking.hand_state import SLACK_SECONDS, Touch, Visit, Visits
+from referee.tracking.peek_style import PeekStyle
 
 CONTRADICTS = 4.0
 """The cost from which a cell plainly does not show a face."""
@@ -79,6 +80,7 @@ class Evidence:
 
     def __init__(self, cells: int, time: float, after_gap: bool = False) -> None:
         self.visits = Visits(time, after_gap)
+        self.peek_style = PeekStyle()
         self.sightings: list[list[Sighting]] = [[] for _ in range(cells)]
         self.hidden = [True] * cells
         self.since = self.time = time

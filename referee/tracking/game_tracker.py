@@ -14,6 +14,7 @@ from referee.tracking.arms import Arms
 from referee.tracking.beam import TO_DECIDE, TO_KEEP, Rival, search
 from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.history import Deed, History, OpenTurn, Pending, Why
+from referee.tracking.peek_style import Features, PeekStyle
 from referee.tracking.policy import Decision, Policy
 from referee.tracking.record import Record
 from referee.view import Notice, NoticeCode
@@ -82,6 +83,19 @@ class GameTracker:
         self.rivals = search(self._fixed, self.evidence, self.arms, TO_DECIDE, self.rivals[0].cost)
         self._decide(reading, final=True)
         self.blame(None, reading.time)
+
+    def peek_at(self, cell: int, since: float) -> Features | None:
+        """What a hand did that came after a time, had its fingers at a flipped barrel, and has left it there."""
+        evidence, costs = self.evidence, self.evidence.now(cell)
+        visits = [visit for visit in evidence.visits.since(since) if visit.start >= since and cell in visit.samples]
+        if not visits or evidence.visits.calm_seconds < 2 * _CALM_SECONDS or not costs or likeliest(costs) != FLIPPED:
+            return None
+        return evidence.peek_features(max(visits, key=lambda visit: visit.contact_seconds(cell)), cell)
+
+    def use_peek_style(self, style: PeekStyle, reading: Reading) -> None:
+        if style != self.evidence.peek_style:
+            self.evidence.peek_style = style
+            self._search(reading)
 
     def blame(self, cause: Cause | None, since: float) -> None:
         """From this time on, the picture cannot be trusted for this cause."""

@@ -16,6 +16,7 @@ from referee.formats.game_json import Json, event_from_json, event_to_json, star
 from referee.game import Game
 from referee.reading import FACES, HandReading, Reading
 from referee.tracking.beam import Rival
+from referee.tracking.peek_style import PeekStyle
 from referee.tracking.tracker import Opening, Tracker
 from referee.view import Standing
 
@@ -98,6 +99,9 @@ class TraceWriter:
     def add_computers(self, seats: frozenset[str]) -> None:
         self._write({"computers": sorted(seats)})
 
+    def add_peek_style(self, style: PeekStyle) -> None:
+        self._write({"peeks": style.examples})
+
     def _write(self, line: Json) -> None:
         if len(self._packed) < _MOST_BYTES:
             self._packed += self._packer.compress(_encoded(line))
@@ -157,6 +161,8 @@ def _replayed(lines: Iterator[Json]) -> Iterator[Standing]:
             )
         elif "computers" in line:
             tracker.computers = frozenset(line["computers"])
+        elif "peeks" in line:
+            tracker.peek_style = PeekStyle(tuple(map(tuple, line["peeks"])))
         elif "time" in line:
             yield tracker.see(last := _reading_from_json(line, last))
     yield tracker.finish()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from referee.board import Board, Seat, barrels_each
+from referee.board import Board, Cell, Seat, barrels_each
 from referee.causes import Cause
 from referee.corrections import Command, correct, takes_turn
 from referee.events import Action, Correction, Event, Foul, Move, Outcome, Unseen
@@ -16,6 +16,7 @@ from referee.tracking.beam import Rival, as_seen
 from referee.tracking.evidence import CONTRADICTS
 from referee.tracking.game_tracker import GameTracker
 from referee.tracking.history import History
+from referee.tracking.peek_style import PeekStyle
 from referee.tracking.record import ended
 from referee.view import Notice, NoticeCode, Standing, Status
 
@@ -50,6 +51,7 @@ class Tracker:
         self._board, self._rules = Board(size), rules
         self.computers: frozenset[Seat] = frozenset()
         """The seats that the computer plays."""
+        self.peek_style = PeekStyle()
         self._play: GameTracker | None = None
         self._ended: Game | None = None
         self._number = self._most_turns = 0
@@ -97,6 +99,7 @@ class Tracker:
                 play.arms = Arms(play.game.start.seats, behind_their_homes=False)
             play.arms.computers = self.computers
             play.see(reading)
+            play.use_peek_style(self.peek_style, reading)
             play.blame(self._cause, self._cause_since)
             self._most_turns = max(
                 self._most_turns, sum(map(takes_turn, play.game.events)) if self._most_turns < 2 else 0
@@ -113,6 +116,13 @@ class Tracker:
             if self._play.game.over:
                 self._end(self._play.game)
         return self._stand()
+
+    def learn_peek(self, cell: Cell, since: float) -> bool:
+        """A player was asked at a time to peek under this cell's barrel. Returns whether a hand has now done so."""
+        features = self._play.peek_at(self._board.index(cell), since) if self._play else None
+        if features:
+            self.peek_style = self.peek_style.with_example(features)
+        return bool(features)
 
     def resume(self, game: Game) -> Standing:
         """Go on with a stored game. What has happened to the board meanwhile is worked out from the next readings."""
