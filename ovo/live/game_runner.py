@@ -16,7 +16,7 @@ from ovo.store.log_writer import LogWriter
 from ovo.store.media.recorder import MediaRecorder
 from ovo.store.setup.calibration_file import Calibration, read_calibration, write_calibration
 from ovo.store.setup.settings_file import store_settings
-from referee.board import Seat
+from referee.board import Cell, Seat
 from referee.corrections import Command, takes_turn, turns_played
 from referee.events import Action, Peek
 from referee.game import Game
@@ -159,6 +159,10 @@ class GameRunner:
             self.preview_frame = replace(self.preview_frame, grid=self._pipeline.grid, by_hand=corners_px is not None)
         if self._calibration != self._stored_calibration:
             raise Refused(StoreRefusal.NOT_KEPT)
+
+    def learn_peek(self, cell: Cell, since: float) -> bool:
+        """`since` is a frame's own time."""
+        return self._pipeline.learn_peek(cell, since + self._clock_offset)
 
     def trace(self) -> bytes:
         return self._pipeline.trace()

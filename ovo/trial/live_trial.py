@@ -7,7 +7,7 @@ from typing import Any
 from ovo.live.assembly import LiveApp
 from ovo.live.game_runner import GameRunner
 from ovo.store.log_writer import LogWriter
-from ovo.trial.steps import TrialSteps
+from ovo.trial.steps import TrialSteps, ends_in_a_peek
 from referee.board import Cell
 from referee.corrections import Command, turns_played
 from referee.events import Action, Move
@@ -65,7 +65,7 @@ class LiveTrial:
         runner = self._loop.runner
         if runner.log_writer.open_log and runner.game_runs:
             raise Refused(TableRefusal.GAME_RUNNING)
-        self._runner, self._steps = runner, TrialSteps()
+        self._runner, self._steps = runner, TrialSteps(runner.learn_peek)
         if runner.game and runner.game.begun:
             self._end_game()
         if not isinstance(runner.log_writer, _NoLog):
@@ -87,6 +87,8 @@ class LiveTrial:
                 self._record_flip(steps.view.cells[0])
             elif runner.game and runner.game.warning:
                 self._press(Command(Action.PLAY_ON))
+            elif runner.game and steps.view.step is Step.TOO_FAR and not ends_in_a_peek(runner.game):
+                self._press(Command(Action.PEEK, runner.game.state.turn))
             # One person may do every step from one side. The virtual table's hands take turns.
             if (
                 runner.game

@@ -1,6 +1,7 @@
 """The trial's steps, and whether the referee has seen each. It knows no camera and no clock but the frames'."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 from ovo.inspection.perceiving import OF_THE_SYMBOLS
@@ -16,15 +17,23 @@ SET_UP_SECONDS, STEP_SECONDS = 90.0, 30.0
 """For setting up, and for each later step, before the trial fails."""
 _LASTING_SECONDS = 4.0
 """A cause that holds this long is blamed for a failure. If it is the symbols, waiting longer is of no use."""
+_PEEK_WAIT_SECONDS = 1.5
+"""A peek is learned and recorded at slightly different moments. Either is waited for this long after the other."""
 _FORWARD = {"S": (0, -1), "N": (0, 1), "W": (1, 0), "E": (-1, 0)}
 _TOO_FAR_CELLS = 3
 
 
 class TrialSteps:
-    """Any barrel will do: the cells in `view` are only a suggestion."""
+    """Any barrel will do: the cells in `view` are only a suggestion.
 
-    def __init__(self) -> None:
+    `learn_peek` is given the flipped barrel's cell and the time of asking, and says whether a hand has peeked there.
+    """
+
+    def __init__(self, learn_peek: Callable[[Cell, float], bool]) -> None:
         self.view = TrialView()
+        self._learn_peek = learn_peek
+        self._peek_learned = False
+        self._peeked_at: float | None = None
         self._step_began: float | None = None
         self._time = 0.0
         self._seconds_by_cause: defaultdict[Cause, float] = defaultdict(float)
@@ -64,20 +73,32 @@ class TrialSteps:
             case Step.FLIP, _ if perception.cells and not perception.hands:
                 seen = perception.cells[game.start.board.index(self.view.cells[0])]
                 return self.view.cells if seen.shows == "plain" and seen.doubt < DOUBTFUL else None
-            # A peek by somebody else is out of turn, but has been seen.
-            case Step.PEEK, Peek() | Foul(code=FoulCode.OUT_OF_TURN) as deed if _in_place(deed):
+            case Step.PEEK, _ if self._peek_is_over(game):
                 return _suggested_move(game.state, _TOO_FAR_CELLS)
             case Step.TOO_FAR, Foul(code=FoulCode.UNREACHABLE):
                 return ()
         return None
 
+    def _peek_is_over(self, game: Game) -> bool:
+        assert self._step_began is not None
+        self._peek_learned = self._peek_learned or self._learn_peek(self.view.cells[0], self._step_began)
+        signs = self._peek_learned, ends_in_a_peek(game)
+        if self._peeked_at is None and any(signs):
+            self._peeked_at = self._time
+        return all(signs) or (self._peeked_at is not None and self._time - self._peeked_at >= _PEEK_WAIT_SECONDS)
+
+
+def ends_in_a_peek(game: Game) -> bool:
+    """A peek by somebody else is out of turn, but has been seen."""
+    match next(filter(_is_a_deed, reversed(game.events)), None):
+        case Foul(code=FoulCode.OUT_OF_TURN, start=start, end=end):
+            return start == end
+        case deed:
+            return isinstance(deed, Peek)
+
 
 def _is_a_deed(event: Event) -> bool:
     return isinstance(event, Foul) or (isinstance(event, Move | Peek) and not event.guessed)
-
-
-def _in_place(deed: Peek | Foul) -> bool:
-    return isinstance(deed, Peek) or deed.start == deed.end
 
 
 def _suggested_move(state: State, distance: int) -> tuple[Cell, ...]:

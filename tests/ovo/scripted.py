@@ -128,6 +128,9 @@ class ScriptedPipeline:
     def seat_computers(self, seats):
         self.computers = seats
 
+    def learn_peek(self, cell, since):
+        return False
+
     def set_corners(self, corners_px):
         self.grid = corners_px and self._grid(corners_px)
         self.corners = corners_px and [list(corner) for corner in corners_px]

@@ -19,7 +19,7 @@ from web.app import create_app
 from web.camera.perception import Perception
 from web.protocols import Services
 from web.trial import trial_page
-from web.trial.trial_services import Step
+from web.trial.trial_services import Step, TrialView
 
 
 class SteppedTable(VirtualFeed):
@@ -52,10 +52,11 @@ def tried(folder, **pieces):
         return client.get("/api/trial").json, running.pipelines[-1]
 
 
-def test_it_passes_on_the_virtual_table_learns_a_plain_end_and_stores_no_game(tmp_path):
+def test_it_passes_on_the_virtual_table_learns_a_plain_end_and_a_peek_and_stores_no_game(tmp_path):
     verdict, pipeline = tried(tmp_path)
     assert (verdict["passed"], verdict["done"]) == (True, list(Step))
     assert pipeline.faces.profile.plain_ends
+    assert pipeline.tracker.peek_style != Pipeline().tracker.peek_style
     assert not list(tmp_path.rglob("*.jsonl"))
 
 
@@ -66,12 +67,24 @@ def test_it_names_symbols_that_cannot_be_told_apart(tmp_path):
 
 
 def test_a_guess_ticks_nothing_off_and_a_step_that_is_not_seen_fails_with_what_lasted():
-    steps, game = TrialSteps(), Game(State.start(("S", "N")))
+    steps, game = TrialSteps(lambda *_: False), Game(State.start(("S", "N")))
     assert steps.see(game, Perception(), 0) and steps.view.cells == ("c1", "c2")
     move = judge_move(game.state, "S", "a1", "a2")
     assert not steps.see(game.then(replace(move, guessed=True)), Perception({Cause.GAP: ()}), 1)
     assert not steps.see(game.then(Peek("S", None)), Perception({Cause.GLARE: ()}), STEP_SECONDS + 1)
     assert (steps.view.step, steps.view.passed, steps.view.causes) == (Step.MOVE, False, (Cause.GLARE,))
+
+
+@pytest.mark.parametrize(
+    ("learned", "recorded", "done_at"), [(True, True, 1), (True, False, 3), (False, True, 3), (False, False, None)]
+)
+def test_a_peek_counts_if_it_is_learned_or_recorded_and_is_learned_once(learned, recorded, done_at):
+    asked = []
+    steps, game = TrialSteps(lambda *question: asked.append(question) or learned), Game(State.start(("S", "N")))
+    steps.view = TrialView(Step.PEEK, ("c2",))
+    game = game.then(Peek("S", None)) if recorded else game
+    assert next((time for time in range(1, 6) if steps.see(game, Perception(), time)), None) == done_at
+    assert set(asked) == {("c2", 1)} and (len(asked) == 1) == learned
 
 
 def test_the_game_after_a_trial_is_stored_and_none_is_interrupted(tmp_path):
