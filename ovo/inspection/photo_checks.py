@@ -11,8 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from ovo.store.disk import MEGABYTE, RESERVE, make_folder, saving
+from ovo.terminal.source_errors import explain
 from referee.causes import Cause
 from referee.refusals import Refused, StoreRefusal, TableRefusal
+from vision.sources import SourceError, SourceProblem
 from web.camera.perception import Perception
 from web.photo.photo_page import CheckedPhoto, PhotoRefusal
 
@@ -74,6 +76,8 @@ class StoredPhotoChecks:
                 cwd=Path(__file__).parents[2],  # so that no folder of the user's is taken for one of our packages
                 timeout=_PATIENCE_SECONDS,
             )
+            if explain(SourceError(SourceProblem.NO_MEMORY, "")).encode() in done.stderr:
+                raise Refused(PhotoRefusal.NO_MEMORY)
             found = json.loads(done.stdout)
         except (subprocess.TimeoutExpired, ValueError) as error:
             raise Refused(PhotoRefusal.UNREADABLE) from error

@@ -19,9 +19,9 @@ _SENTENCES = {
     SourceProblem.CODEC: "{} holds no video that can be decoded: convert it to an H.264 .mp4 file.",
     SourceProblem.TOO_LARGE: f"{{}} is larger than {MAX_PICTURE_MEGABYTES} MB: save a smaller picture.",
     SourceProblem.TOO_MANY_PIXELS: (
-        f"{{}} has over {MAX_MEGAPIXELS} megapixels ({MAX_PHOTO_MEGAPIXELS} for a JPEG or HEIC), or more than fit in "
-        "memory: save a smaller picture."
+        f"{{}} has over {MAX_MEGAPIXELS} megapixels ({MAX_PHOTO_MEGAPIXELS} for a JPEG or HEIC): save a smaller one."
     ),
+    SourceProblem.NO_MEMORY: "{} needs more memory than this computer has free: save it as JPEG, or smaller.",
     SourceProblem.NO_CAMERA: (
         "No camera was found{where}: plug in a USB camera, or switch the Pi off and reseat its ribbon cable."
     ),

@@ -21,6 +21,7 @@ class SourceProblem(StrEnum):
     """A whole video file, with no picture in it that OpenCV can decode."""
     TOO_LARGE = auto()
     TOO_MANY_PIXELS = auto()
+    NO_MEMORY = auto()
     NO_CAMERA = auto()
     NO_DRIVER = auto()
     CAMERA_BUSY = auto()

@@ -6,6 +6,8 @@ from vision.sources.base import Source, SourceError, SourceProblem
 from vision.sources.pictures import PICTURE_SUFFIXES, Pictures
 from vision.sources.video import VideoFile
 
+_OF_LARGE_PICTURES = SourceProblem.TOO_MANY_PIXELS, SourceProblem.NO_MEMORY
+
 
 def open_path(path: Path | str) -> Source:
     """A video, a picture or a folder of pictures. The contents decide, and the name only words the error."""
@@ -20,6 +22,6 @@ def open_path(path: Path | str) -> Source:
         try:
             return Pictures(path)
         except SourceError as error:
-            if path.suffix.lower() in PICTURE_SUFFIXES or error.problem is SourceProblem.TOO_MANY_PIXELS:
+            if path.suffix.lower() in PICTURE_SUFFIXES or error.problem in _OF_LARGE_PICTURES:
                 raise
             raise not_video from None

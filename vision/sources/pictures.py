@@ -1,5 +1,6 @@
 """A picture, or a folder of them in name order. A frame's time is its picture's number."""
 
+import math
 import re
 from io import BytesIO
 from pathlib import Path
@@ -24,6 +25,11 @@ MAX_PHOTO_MEGAPIXELS = 260
 """For JPEG and HEIC, in which phones save up to 200 megapixels. Only a JPEG can be decoded at a smaller size."""
 JPEG_START = b"\xff\xd8"
 
+_BYTES_A_PIXEL = 5
+"""While a picture is decoded. A HEIC of 200 megapixels took 909 MB."""
+_SMALLEST_THUMBNAIL = 480
+"""The longer side of one that is taken if the photo itself does not fit in memory."""
+_MEMORY_REPORT = Path("/proc/meminfo")
 _HEIC = re.compile(rb".{4}ftyp(hei[cxms]|mif1)", re.DOTALL)
 _REDUCED = {8: cv2.IMREAD_REDUCED_COLOR_8, 4: cv2.IMREAD_REDUCED_COLOR_4, 2: cv2.IMREAD_REDUCED_COLOR_2}
 
@@ -107,12 +113,15 @@ def _load(path: Path, wanted_side: int) -> tuple[Picture, int]:
             return _load_heic(content, path, wanted_side)
         size_wh, is_jpeg = picture_size(content), content.startswith(JPEG_START)
         _check_size(size_wh, MAX_PHOTO_MEGAPIXELS if is_jpeg else MAX_MEGAPIXELS, path)
-        picture = decode_reduced(content, max(size_wh) // wanted_side) if is_jpeg else decode_picture(content)
-        return picture, max(size_wh)
+        if is_jpeg:
+            return decode_reduced(content, max(size_wh) // wanted_side), max(size_wh)
+        if not _fits_in_memory(size_wh):
+            raise MemoryError
+        return decode_picture(content), max(size_wh)
     except ValueError as error:
         raise SourceError(SourceProblem.NOT_PICTURE, str(path)) from error
     except MemoryError as error:
-        raise SourceError(SourceProblem.TOO_MANY_PIXELS, str(path)) from error
+        raise SourceError(SourceProblem.NO_MEMORY, str(path)) from error
 
 
 def _load_heic(content: bytes, path: Path, wanted_side: int) -> tuple[Picture, int]:
@@ -122,13 +131,34 @@ def _load_heic(content: bytes, path: Path, wanted_side: int) -> tuple[Picture, i
     try:
         photo = pillow_heif.open_heif(BytesIO(content), bgr_mode=True)
         _check_size(photo.size, MAX_PHOTO_MEGAPIXELS, path)
-        pixels = np.asarray(photo)
+        fits = _fits_in_memory(photo.size)
+        pixels = _heic_thumbnail(content, wanted_side)
+        if pixels is None:
+            pixels = np.asarray(photo) if fits else _heic_thumbnail(content, _SMALLEST_THUMBNAIL)
     except (EOFError, OSError, RuntimeError, SyntaxError) as error:
         raise ValueError("not a picture") from error
+    if pixels is None:
+        raise MemoryError
     height, width = pixels.shape[:2]
     small = resized(pixels, fitted_size(width, height, wanted_side))
     colours = cv2.cvtColor(small, cv2.COLOR_GRAY2BGR) if small.ndim == 2 else small[..., :3]
-    return np.array(colours, np.uint8, order="C"), max(width, height)
+    return np.array(colours, np.uint8, order="C"), max(photo.size)
+
+
+def _heic_thumbnail(content: bytes, least_side: int) -> Picture | None:
+    """The photo's own smaller copy, if it has one whose longer side is long enough."""
+    from pillow_heif import HeifImageFile
+
+    with HeifImageFile(BytesIO(content)) as photo:
+        if not photo.draft(None, (least_side, 1) if photo.width > photo.height else (1, least_side)):
+            return None
+        return np.asarray(photo.convert("RGB"))[..., ::-1].copy()
+
+
+def _fits_in_memory(size_wh: tuple[int, int]) -> bool:
+    """Linux grants any request, and then kills the program. Other systems swap."""
+    available = re.search(r"MemAvailable: *(\d+) kB", _MEMORY_REPORT.read_text()) if _MEMORY_REPORT.exists() else None
+    return available is None or math.prod(size_wh) * _BYTES_A_PIXEL < int(available[1]) * 1024
 
 
 def _check_size(size_wh: tuple[int, int], megapixels: int, path: Path) -> None:

@@ -22,6 +22,7 @@ class PhotoRefusal(StrEnum):
     INTERRUPTED = auto()
     """A piece is missing, or another file has been sent meanwhile."""
     UNREADABLE = auto()
+    NO_MEMORY = auto()
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ def blueprint(photos: PhotoChecks) -> Blueprint:
             PhotoRefusal.PHOTO_TOO_LARGE: (too_large(), 413),
             PhotoRefusal.INTERRUPTED: (_("Part of the file went missing on the way. Send it again."), 409),
             PhotoRefusal.UNREADABLE: (_("I cannot read that as a photo or a video. Send a JPEG, HEIC or MP4."), 400),
+            PhotoRefusal.NO_MEMORY: (
+                _("That photo needs more memory than I have. Send a JPEG, or a smaller one."),
+                413,
+            ),
         }
         known = answers.get(refusal.code)
         return refusal_text.answer(refusal.code, *known) if known else refusal_text.refused(refusal)

@@ -63,6 +63,26 @@ def test_a_heic_that_is_grey_transparent_or_of_ten_bits_gives_plain_bgr(tmp_path
     assert np.abs(picture - 128.0).max() < 4
 
 
+@pytest.mark.parametrize(
+    ("thumbnail", "free_kb", "width"), [(1280, 1, 1280), (640, 10**6, 1280), (640, 1, 640), (320, 1, None)]
+)
+def test_a_heic_that_does_not_fit_in_memory_gives_its_thumbnail_or_is_refused(
+    tmp_path, monkeypatch, thumbnail, free_kb, width
+):
+    if width and not hasattr(pillow_heif, "HeifThumbnail"):
+        pytest.skip("this pillow-heif cannot decode thumbnails")
+    pillow_heif.from_pillow(Image.new("RGB", (2560, 256), "red")).save(tmp_path / "a.heic", thumbnails=[thumbnail])
+    (tmp_path / "meminfo").write_text(f"MemFree: 0 kB\nMemAvailable:     {free_kb} kB\n")
+    monkeypatch.setattr(pictures, "_MEMORY_REPORT", tmp_path / "meminfo")
+    if width is None:
+        with pytest.raises(SourceError, match="no_memory"):
+            open_path(tmp_path / "a.heic")
+    else:
+        source = open_path(tmp_path / "a.heic")
+        picture = source.read().picture_bgr
+        assert (picture.shape[1], source.scale, picture[9, 9].argmax()) == (width, width / 2560, 2)
+
+
 def test_a_heic_that_is_cut_off_or_too_large_is_refused(tmp_path, monkeypatch):
     pillow_heif.from_bytes("L", (64, 64), bytes(range(64)) * 64).save(tmp_path / "a.heic")
     (tmp_path / "cut.heic").write_bytes((tmp_path / "a.heic").read_bytes()[:-40])
