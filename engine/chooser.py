@@ -7,14 +7,16 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.position import Position
-from engine.search import Limit, Result, search
+from engine.rollouts.rounds import suits
+from engine.rollouts.sampled_search import sampled_move
+from engine.search import Limit, Result, forecast, search
 from engine.sporting import BUDGET, Budgets
 
 _REPETITION = 0.04
 """The worth that a move loses for each time that the race has stood as it leaves it, beyond what a budget can force."""
 _DECIDED = 0.97
 """A player whose chance is this high without spoiling does not spoil."""
-_FORECAST_NODES = 24
+_FORECAST_NODES = 8
 
 
 class _Standing(NamedTuple):
@@ -44,17 +46,19 @@ class Chooser:
     ) -> Result:
         """The move, and the chances under sporting play. `whim` gives what to add to a move's worth."""
         started, turn = limit.clock(), position.turn
-        expected = self.budgets.expected_by(turn, len(position.layout.playing))
-        reckoned = position._replace(spoils=(*expected[:turn], 0, *expected[turn + 1 :]))
-        if spoiling and search(reckoned, Limit(1)).chances[turn] < _DECIDED:
-            reckoned = position._replace(spoils=expected)
-        forecast = None
-        if len(position.layout.playing) > 2:
-            # The choice leaves the others' budgets out, and the chances must not.
-            quick = replace(limit, nodes=min(limit.nodes, _FORECAST_NODES), seconds=limit.seconds / 2)
-            forecast = search(position._replace(spoils=self.budgets.left), quick)
-        result = search(reckoned, limit.since(started), partial(self._bias, position, whim))
-        return replace(result, chances=forecast.chances) if forecast else result
+        layout, left, bias = position.layout, self.budgets.left, partial(self._bias, position, whim)
+        expected = self.budgets.expected_by(turn, len(layout.playing))
+        spoiling = spoiling and search(_budgeted(position, expected, 0), Limit(1)).chances[turn] < _DECIDED
+        own = left[turn] if spoiling else 0
+        if len(layout.playing) <= 2:
+            return search(_budgeted(position, expected, own), limit.since(started), bias)
+        if suits(layout):
+            move = sampled_move(_budgeted(position, left, own), limit.since(started), bias)
+        else:
+            move = search(_budgeted(position, expected, own), limit.since(started), bias).move
+        # The choice does not count on the others to play well, and the chances do.
+        after = position._replace(spoils=left).play(move)
+        return replace(forecast(after, Limit(min(limit.nodes, _FORECAST_NODES))), move=move)
 
     def repeats(self, position: Position, move: int) -> bool:
         """Whether the race has stood before as this move would leave it."""
@@ -66,6 +70,11 @@ class Chooser:
             return -_REPETITION * max(repeats - BUDGET, 0)
         # Only progress is chosen on a whim, so that a careless player still gets home.
         return whim() if whim and standing.steps[position.turn] < position.steps()[position.turn] else 0.0
+
+
+def _budgeted(position: Position, spoils: tuple[int, ...], own: int) -> Position:
+    """With `own` spoiling moves for the player on turn, and `spoils` for the others."""
+    return position._replace(spoils=(*spoils[: position.turn], own, *spoils[position.turn + 1 :]))
 
 
 def _standing(position: Position, move: int) -> _Standing:

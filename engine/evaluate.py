@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from engine.features import SIDES, Floats, barrel_rows, context_row, sides
-from engine.layout import Layout
+from engine.layout import Integers, Layout
 from engine.position import Position
+from engine.sporting import BUDGET
 
 WEIGHTS = Path(__file__).parent / "weights"
 LOGIT_PER_STEP = 0.2
@@ -20,8 +21,11 @@ MARGIN_SCALE = 4.0
 """Steps of margin for one unit of the network's output."""
 MARGIN_WORTH = 0.03
 """What a step of margin is worth, in chance. It keeps a player racing when the game is as good as decided."""
-SHARPNESS_OF_TWO, SHARPNESS_OF_MORE = 1.28, 1.12
-"""The powers that calibrate a search's chances, by the players left. `tools.engine.trials chances` fits them."""
+SHARPNESS_OF_TWO, SHARPNESS_OF_MORE = 1.28, 0.8
+"""The powers that calibrate a search's chances, by the players left. `tools.engine.trials chances` checks them."""
+UPSET = 0.15
+"""The share of the chances that three or four players split evenly. Who wins often hangs on whether a player who has
+lost anyway stops the leader, which no search can tell."""
 _NEVER = -1e4
 
 
@@ -78,7 +82,7 @@ class Evaluator:
         A column of values holds each seat's chance, and then each seat's worth: its chance, plus a little for margin.
         """
         layout = self.layout
-        count, viewer = len(layout.seats), layout.following[position.turn]
+        viewer = layout.following[position.turn]
         table, context = self._tables[viewer], self._context(viewer, position.spoils)
         moves = np.array(fair + spoils)
         hidden = table.take(layout.arrivals.take(moves), axis=0)
@@ -86,6 +90,25 @@ class Evaluator:
         hidden += table.take(position.barrels, axis=0).sum(axis=0) + context
         if spoils:
             hidden[len(fair) :] += self._context(viewer, position.spent()) - context
+        return self._values(viewer, hidden)
+
+    def after_each(self, turn: int, barrels: Integers, games: Integers, moves: Integers, left: Integers) -> Floats:
+        """The same for many games, with a row of `barrels` for each, in which only the mover has a budget.
+
+        `games` tells each move's game, and `left` the budget after it, up to one more than the usual.
+        """
+        layout = self.layout
+        viewer, table = layout.following[turn], self._tables[layout.following[turn]]
+        budgets = np.outer(range(BUDGET + 2), np.arange(len(layout.seats)) == turn).tolist()
+        contexts = np.array([self._context(viewer, tuple(spoils)) for spoils in budgets])
+        sums = (table.take(barrels, axis=0).sum(axis=1)[:, None] + contexts).reshape(-1, table.shape[1])
+        hidden = sums.take(games * len(contexts) + left, axis=0)
+        hidden += table.take(layout.arrivals.take(moves), axis=0)
+        hidden -= table.take(moves // layout.cells, axis=0)
+        return self._values(viewer, hidden)[0]
+
+    def _values(self, viewer: int, hidden: Floats) -> tuple[Floats, list[int]]:
+        count = len(self.layout.seats)
         hidden = np.maximum(hidden, 0, out=hidden) @ self._second
         hidden += self._second_bias
         np.maximum(hidden, 0, out=hidden)
@@ -93,10 +116,10 @@ class Evaluator:
         values = weights @ hidden.T
         values += bias
         chances, steps = values[:count], hidden[:, -count:]
-        endings = [] if steps.all() else np.flatnonzero(steps.min(axis=1) == 0).tolist()
-        for ending in endings:
-            chances[:, ending] = np.where(steps[ending] == 0, 0, _NEVER)
-            values[count:, ending] = MARGIN_WORTH * steps[ending] @ self._lead
+        endings = [] if steps.all() else (np.flatnonzero(steps == 0) // count).tolist()
+        if endings:
+            chances[:, endings] = np.where(steps[endings] == 0, 0, _NEVER).T
+            values[count:, endings] = (MARGIN_WORTH * steps[endings] @ self._lead).T
         chances -= chances.max(axis=0)
         np.exp(chances, out=chances)
         chances /= chances.sum(axis=0)
@@ -131,3 +154,11 @@ def sharpened(chances: Floats, sharpness: float) -> Floats:
     """Chances along the last axis, raised to a power and brought back to a sum of 1."""
     powers = np.maximum(chances, 0) ** sharpness
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def calibrated(layout: Layout, chances: Floats) -> Floats:
+    """A search's chances, by seat, as often as they come true."""
+    if len(layout.playing) == 2:
+        return sharpened(chances, SHARPNESS_OF_TWO)
+    even = np.isin(np.arange(len(chances)), layout.playing) / len(layout.playing)
+    return np.asarray((1 - UPSET) * sharpened(chances, SHARPNESS_OF_MORE) + UPSET * even)

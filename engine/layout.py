@@ -59,11 +59,15 @@ class Layout:
         return np.array([self.seats.index(seat) if seat else NOBODY for seat in self.board.homes(self.seats)])
 
     @cached_property
+    def apart(self) -> Integers:
+        """The single steps between any two cells."""
+        places = np.array([self.board.xy(cell) for cell in self.board.cells])
+        return np.asarray(np.abs(places[:, None] - places).max(axis=2))
+
+    @cached_property
     def steps(self) -> Integers:
         """For every barrel, the single steps that flip it and bring it home over an empty board."""
-        places = np.array([self.board.xy(cell) for cell in self.board.cells])
-        apart = np.abs(places[:, None] - places).max(axis=2)
-        tables = []
+        apart, tables = self.apart, []
         for seat in range(len(self.seats)):
             back = apart[:, self.homes == seat].min(axis=1)
             tables += [(apart + back)[:, (self.homes != seat) & (self.homes != NOBODY)].min(axis=1), back]

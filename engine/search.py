@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.evaluate import SHARPNESS_OF_MORE, SHARPNESS_OF_TWO, Evaluator, evaluator, sharpened
+from engine.evaluate import Evaluator, calibrated, evaluator
 from engine.position import PASS, Position
 
 EXPLORATION = 0.08
@@ -100,9 +100,16 @@ def search(position: Position, limit: Limit, bias: Callable[[int], float] | None
     # A move that was searched little may owe its worth to luck.
     bounds = [worth - EXPLORATION / visits**0.5 for worth, visits in zip(root.worths, root.visits, strict=True)]
     best = bounds.index(max(bounds))
-    sharpness = SHARPNESS_OF_TWO if len(position.layout.playing) == 2 else SHARPNESS_OF_MORE
-    chances = sharpened(np.array(root.values[best][: len(position.spoils)]), sharpness)
+    chances = np.array(root.values[best][: len(position.spoils)])
+    if not (root.ended[best] and chances[position.turn]):
+        chances = calibrated(position.layout, chances)
     return Result(root.moves[best], tuple(chances.tolist()), nodes, positions)
+
+
+def forecast(position: Position, limit: Limit) -> Result:
+    """A search for the chances. A player whose home is complete has won, if they only call."""
+    done = [steps == 0 and seat in position.layout.playing for seat, steps in enumerate(position.steps())]
+    return Result(PASS, tuple(one / sum(done) for one in done), 0, 0) if any(done) else search(position, limit)
 
 
 def _grow(root: _Node, judge: Evaluator) -> int:

@@ -9,7 +9,7 @@ from statistics import fmean
 
 from engine.position import PASS, Position
 from engine.review.wrong_call import When, WrongCall, timeline, wrong_calls
-from engine.search import Limit, Result, search
+from engine.search import Limit, Result, forecast
 from engine.sporting import Budgets
 from referee.board import Cell, Seat
 from referee.events import Call, Event, Move, Peek
@@ -80,7 +80,7 @@ class GameAnalysis:
 
 def analyse(game: Game, progress: Callable[[int, int], None] | None = None, limit: Limit = LIMIT) -> GameAnalysis:
     """`progress` is told the steps done and their total. To stop the work, it can raise."""
-    seats, searched = game.start.seats, cache(partial(_searched, limit=limit))
+    seats, searched = game.start.seats, cache(partial(forecast, limit=limit))
     positions, times = list(_positions(game)), timeline(game)
     chances: list[dict[Seat, float]] = []
     grades = []
@@ -107,12 +107,6 @@ def _positions(game: Game) -> Iterator[Position]:
         yield position
         if isinstance(event, Move):
             budgets = budgets.after(position.layout, position.turn, position.move_between(event.start, event.end))
-
-
-def _searched(position: Position, limit: Limit) -> Result:
-    """A player whose home is complete has won, if they only call."""
-    done = [steps == 0 and seat in position.layout.playing for seat, steps in enumerate(position.steps())]
-    return Result(PASS, tuple(one / sum(done) for one in done), 0, 0) if any(done) else search(position, limit)
 
 
 def _is_graded(event: Event) -> bool:

@@ -2,6 +2,8 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
+import pytest
+
 from engine.chooser import Chooser
 from engine.position import Position
 from engine.search import Limit, search
@@ -34,12 +36,13 @@ def test_a_whim_varies_the_move_and_still_makes_progress():
 
 def test_the_chances_of_four_players_allow_for_every_budget():
     position = Position.of(board(MIDDLE_FOUR, "SWNE"), "S")
-    chances = Chooser(Budgets.full(4)).choose(position, Limit(5)).chances
-    assert chances == search(position, Limit(5)).chances
-    assert chances != search(position._replace(spoils=(3, 0, 0, 0)), Limit(5)).chances
+    chosen = Chooser(Budgets.full(4)).choose(position, Limit(5))
+    assert chosen.chances == search(position.play(chosen.move), Limit(5)).chances
+    assert chosen.chances != search(position._replace(spoils=(3, 0, 0, 0)).play(chosen.move), Limit(5)).chances
 
 
-def test_all_its_searches_share_one_limit_of_time():
+@pytest.mark.parametrize(("seats", "drawing"), [("SN", MIDDLE_TWO), ("SWNE", MIDDLE_FOUR)])
+def test_all_its_searches_share_one_limit_of_time(seats, drawing):
     clock = count()
-    Chooser(Budgets.full(4)).choose(Position.of(board(MIDDLE_FOUR, "SWNE"), "S"), Limit(999, 40, clock.__next__))
-    assert 40 <= next(clock) <= 44
+    Chooser(Budgets.full(len(seats))).choose(Position.of(board(drawing, seats), "S"), Limit(9999, 12, clock.__next__))
+    assert 12 <= next(clock) <= 16

@@ -1,12 +1,13 @@
 """Fits the engine's networks by self-play, from nothing but the rules, and writes them to engine/weights/.
 
-python -m tools.engine.fit                      all four; it needs the `train` extra
+python -m tools.engine.fit                      all five; it needs the `train` extra
 python -m tools.engine.fit --only two-small --share 0.1 --out /some/folder
 """
 
 import argparse
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -18,11 +19,14 @@ import torch
 
 from engine.evaluate import LOGIT_PER_STEP, MARGIN_SCALE, WEIGHTS, Evaluator, ValueNetwork
 from engine.features import INPUTS, SIDES, Floats, mirror
+from engine.position import Position
+from engine.rollouts.rounds import NETWORK
+from tools.engine.mixed_play import mixed_examples
 from tools.engine.self_play import COLUMNS, examples, varied_start
 
 HIDDEN = 128, 32
 BATCH, PASSES = 512, 5
-GAMES_A_ROUND, ROUNDS_KEPT = 100, 12
+ROUNDS_KEPT = 12
 LEARNING_RATE = 3e-3
 
 
@@ -33,6 +37,9 @@ class Plan:
     rounds: int
     parent: str | None = None
     """The network to start from."""
+    play: Callable[[Position, Evaluator, np.random.Generator], Floats] = examples
+    starts: int = 100
+    """How many positions a round's games are played from."""
 
 
 PLANS = {
@@ -40,6 +47,7 @@ PLANS = {
     "more-small": Plan((3, 4, 4), (6,), 240),
     "two-large": Plan((2,), (8, 8, 8, 10, 12), 10, "two-small"),
     "more-large": Plan((3, 4, 4), (8, 8, 8, 10, 12), 8, "more-small"),
+    NETWORK: Plan((3, 4, 4, 4), (6,), 100, "more-small", mixed_examples, starts=3),
 }
 
 
@@ -50,8 +58,8 @@ def fit(plan: Plan, seed: int, parent: Path | None) -> ValueNetwork:
     kept: deque[Floats] = deque(maxlen=ROUNDS_KEPT)
     for number in range(plan.rounds):
         judge = cache(partial(Evaluator, network=_network(parameters)))
-        starts = [varied_start(random, plan.players, plan.sizes) for _ in range(GAMES_A_ROUND)]
-        kept.append(np.concatenate([examples(start, judge(start.layout), generator) for start in starts]))
+        starts = [varied_start(random, plan.players, plan.sizes) for _ in range(plan.starts)]
+        kept.append(np.concatenate([plan.play(start, judge(start.layout), generator) for start in starts]))
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1.02 - number / plan.rounds, 0.3 if parent else 0.7)
         losses = []
         for _ in range(PASSES * len(kept[-1]) // BATCH):
@@ -64,8 +72,8 @@ def fit(plan: Plan, seed: int, parent: Path | None) -> ValueNetwork:
             optimiser.step()
             losses.append(loss.item())
         if number % 10 == 0:
-            turns, seconds = len(kept[-1]) / GAMES_A_ROUND, time.process_time()
-            print(f"round {number}: {turns:.0f} turns a game, loss {np.mean(losses):.3f}, {seconds:.0f} s", flush=True)
+            rows, seconds = len(kept[-1]), time.process_time()
+            print(f"round {number}: {rows} positions, loss {np.mean(losses):.3f}, {seconds:.0f} s", flush=True)
     return _network(parameters)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from engine.chooser import Chooser
 from engine.evaluate import MARGIN_WORTH, Evaluator, lead_matrix
 from engine.features import INPUTS, SIDES, Floats, inputs, sides
+from engine.layout import Integers, Layout
 from engine.position import Position
 from engine.search import Limit, sporting_moves
 from engine.sporting import BUDGET, UNSPORTING, Budgets
@@ -17,8 +18,8 @@ from referee.state import HOUSE_RULES, State
 
 TRACE = 0.75
 """The lambda of temporal-difference learning."""
-_RANDOM_MOVES = 0.05
-_NOISE = 0.02
+RANDOM_MOVES = 0.05
+NOISE = 0.02
 _LONE_SPOILER = 0.5
 """The share of games for three or four in which only one player may spoil, as a player reckons when choosing."""
 _TURNS_PER_ROW = 30
@@ -53,7 +54,7 @@ def examples(position: Position, judge: Evaluator, random: np.random.Generator) 
         wins = [ending for ending in endings if values[position.turn, ending]]
         index = greedy = wins[0] if wins else int(worths.argmax())
         if not wins:
-            spread = 1.0 if random.random() < _RANDOM_MOVES else _NOISE
+            spread = 1.0 if random.random() < RANDOM_MOVES else NOISE
             index = int((worths + spread * random.random(len(worths))).argmax())
         seen.append(position)
         best.append(values[:, greedy])
@@ -64,27 +65,38 @@ def examples(position: Position, judge: Evaluator, random: np.random.Generator) 
     targets = np.array(best)
     for turn in reversed(range(len(seen) - 1)):
         targets[turn] += TRACE * (targets[turn + 1] - chosen[turn])
+    side = np.array([sides(layout, viewer) for viewer in range(count)])[[position.turn for position in seen]]
+    given, steps = np.array([inputs(position) for position in seen]), np.array([position.steps() for position in seen])
+    return example_rows(layout, given, steps, targets, side)
+
+
+def example_rows(layout: Layout, given: Floats, steps: Floats, targets: Floats, side: Integers) -> Floats:
+    """Rows as COLUMNS splits them, from each position's inputs, steps and values, and each seat's side in it."""
+    count = len(layout.seats)
     chances = np.maximum(targets[:, :count], 0)
     by_seat = [
-        np.array([position.steps() for position in seen]) @ lead_matrix(layout),
+        steps @ lead_matrix(layout),
         np.isin(np.arange(count), layout.playing),
         chances / chances.sum(axis=1, keepdims=True),
         (targets[:, count:] - targets[:, :count]) / MARGIN_WORTH,
     ]
-    side = np.array([sides(layout, viewer) for viewer in range(count)])[[position.turn for position in seen]]
-    rows = np.zeros((len(seen), COLUMNS[-1] + SIDES), np.float32)
-    rows[:, :INPUTS] = [inputs(position) for position in seen]
+    rows = np.zeros((len(given), COLUMNS[-1] + SIDES), np.float32)
+    rows[:, :INPUTS] = given
     for first, block in zip(COLUMNS, by_seat, strict=True):
-        rows[np.arange(len(seen))[:, None], first + side] = block
+        rows[np.arange(len(given))[:, None], first + side] = block
     return rows
 
 
-def forecasts(position: Position, limit: Limit, random: Random) -> Iterator[tuple[tuple[float, ...], int]]:
-    """Plays a searched game, whose first two rounds are random. Yields each turn's chances, with the winner."""
-    for _ in range(2 * len(position.spoils)):
+def forecasts(position: Position, limit: Limit, turns: int, random: Random) -> Iterator[tuple[tuple[float, ...], int]]:
+    """Plays a searched game, whose first two rounds are random. Yields each turn's chances, with the winner.
+
+    It yields nothing if the game has not ended after so many `turns`.
+    """
+    opening = 2 * len(position.spoils)
+    for _ in range(opening):
         position = position.play(random.choice(sporting_moves(position)[0]))
     given, chooser = [], Chooser(Budgets(position.spoils))
-    for _ in range(2 * _TURNS_PER_ROW * position.layout.board.size):
+    for _ in range(turns - opening):
         result = chooser.choose(position, limit)
         chooser.add(position, result.move)
         given.append(result.chances)

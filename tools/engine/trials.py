@@ -93,8 +93,8 @@ def _meet(conditions: Conditions, pairs: Iterable[tuple[str, str]]) -> None:
 
 def chances(conditions: Conditions) -> None:
     random, start = Random(f"chances {conditions.seed}"), Position.of(conditions.start, conditions.start.seats[0])
-    games = [list(forecasts(start, conditions.limit, random)) for _ in range(conditions.games)]
-    print(f"{sum(map(bool, games))} of {conditions.games} games ended")
+    games = [list(forecasts(start, conditions.limit, MOST_TURNS, random)) for _ in range(conditions.games)]
+    print(f"{sum(map(bool, games))} of {conditions.games} games ended within {MOST_TURNS} turns")
     pairs = [(chance, seat == winner) for game in games for told, winner in game for seat, chance in enumerate(told)]
     given, won = np.array(pairs).T
     for tenth in range(11):
