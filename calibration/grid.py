@@ -19,11 +19,13 @@ Points = NDArray[np.float64]
 FORMAT_VERSION = 1
 USUAL_FIELD_OF_VIEW = math.radians(60)  # across the picture's longer side
 SMALLEST_CELL_PX = 2.0
+_FOCAL_LOG_RATIOS = np.linspace(-0.8, 0.8, 81)
+"""The focal lengths that are tried, against the usual one."""
 
 
 def cell_centres(columns: int, rows: int) -> Points:
     """Every cell's coordinates, (columns * rows, 2), row by row from the top left."""
-    return np.mgrid[:rows, :columns][::-1].reshape(2, -1).T.astype(np.float64)
+    return np.indices((rows, columns), np.float64)[::-1].reshape(2, -1).T.copy()
 
 
 def project(matrix: NDArray[Any], points: ArrayLike) -> Points:
@@ -171,7 +173,7 @@ class Grid:
 
     def cell_px(self) -> float:
         """A cell's side in pixels, at the board's middle."""
-        return math.sqrt(abs(np.linalg.det(self.steps_px())))
+        return self._cell_px
 
     def distance_to(self, other: Grid) -> float:
         """How far apart the two grids put a corner cell, at worst, in cells."""
@@ -216,6 +218,11 @@ class Grid:
             raise ValueError("the stored grid is damaged: its numbers describe no board")
         return grid
 
+    @cached_property
+    def _cell_px(self) -> float:
+        (a, b), (c, d) = self.steps_px().tolist()
+        return math.sqrt(abs(a * d - b * c))
+
     @property
     def _centre(self) -> tuple[float, float]:
         return (self.picture_wh[0] - 1) / 2, (self.picture_wh[1] - 1) / 2
@@ -237,17 +244,18 @@ class Grid:
         """
         centred = self.matrix[:, :2] - np.outer([*self._centre, 0], self.matrix[2, :2])
         usual = max(self.picture_wh) / 2 / math.tan(USUAL_FIELD_OF_VIEW / 2)
-        log_ratios = np.linspace(-0.8, 0.8, 81)
-        focals = usual * np.exp(log_ratios)
-        axes = centred / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
-        across, down = axes[:, :, 0], axes[:, :, 1]
-        lengths = np.linalg.norm(axes, axis=1)
-        skew = (across * down).sum(axis=1) / lengths.prod(axis=1)
-        stretch = np.log(lengths[:, 0] / lengths[:, 1])
-        best = int(np.argmin((skew / 0.01) ** 2 + (stretch / 0.015) ** 2 + (log_ratios / 0.2) ** 2))
-        normal = np.cross(down[best], across[best])
-        x, y, z = normal / np.linalg.norm(normal) * math.sqrt(lengths[best].prod())
-        return np.array([focals[best] * x + self._centre[0] * z, focals[best] * y + self._centre[1] * z, z])
+        focals = usual * np.exp(_FOCAL_LOG_RATIOS)
+        # For each focal length, the dot products of the board's two axes in space
+        (across, both), (_, down) = (centred[:2].T @ centred[:2])[..., None] / focals**2 + np.outer(*centred[[2, 2]])[
+            ..., None
+        ]
+        skew, stretch = both / np.sqrt(across * down), np.log(across / down) / 2
+        best = int(np.argmin((skew / 0.01) ** 2 + (stretch / 0.015) ** 2 + (_FOCAL_LOG_RATIOS / 0.2) ** 2))
+        focal = focals[best]
+        (ax, dx), (ay, dy), (az, dz) = (centred / [[focal], [focal], [1]]).tolist()
+        normal = dy * az - dz * ay, dz * ax - dx * az, dx * ay - dy * ax
+        x, y, z = np.multiply(normal, (across[best] * down[best]) ** 0.25 / math.hypot(*normal))
+        return np.array([focal * x + self._centre[0] * z, focal * y + self._centre[1] * z, z])
 
 
 def _corner_cells(columns: int, rows: int) -> Points:

@@ -100,16 +100,15 @@ def _end_turn(state: State, seat: Seat, move: tuple[Cell, Cell] | None) -> State
         assert state.previous is not None
         backwards = seat == neighbour(state, state.previous, -1) != neighbour(state, state.previous, 1)
         direction = -1 if backwards else 1
-    return _pass_on(replace(state, direction=direction, previous=seat, last_move=move), seat)
+    return state.with_turn(_next_to_act(state, seat, direction), direction, seat, move)
 
 
-def _pass_on(state: State, seat: Seat) -> State:
-    """Give the turn to the next player who can act."""
+def _next_to_act(state: State, seat: Seat, direction: int) -> Seat:
     for _ in state.seats:
-        seat = neighbour(state, seat, state.direction or 1)
+        seat = neighbour(state, seat, direction or 1)
         if FLIPPED in state.faces or can_move(state, seat):
             break
-    return replace(state, turn=seat)
+    return seat
 
 
 def _put_out(state: State, seat: Seat, removed: tuple[Cell, ...]) -> State:
@@ -117,7 +116,7 @@ def _put_out(state: State, seat: Seat, removed: tuple[Cell, ...]) -> State:
     if len(state.playing) == 1:
         return replace(state, winner=state.playing[0])
     state = state.changed(tuple((cell, None) for cell in removed)).narrowed()
-    return _pass_on(state, seat) if state.turn == seat else state
+    return replace(state, turn=_next_to_act(state, seat, state.direction)) if state.turn == seat else state
 
 
 def count_sequences(state: State, depth: int) -> int:

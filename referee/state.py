@@ -122,12 +122,20 @@ class State:
         return Barrel(frozenset(self.playing), flipped=True)
 
     def changed(self, changes: Changes) -> "State":
-        barrels = list(self.barrels)
+        barrels, faces = list(self.barrels), list(self.faces)
         for cell, barrel in changes:
-            barrels[self.board.index(cell)] = barrel
-        # Not `replace`, which takes three times as long.
-        turns = self.turn, self.direction, self.previous, self.last_move
-        return State(self.board, self.seats, tuple(barrels), self.rules, *turns, self.out, self.winner)
+            at = self.board.index(cell)
+            barrels[at], faces[at] = barrel, barrel.face if barrel else EMPTY
+        return self._with(barrels=tuple(barrels), faces="".join(faces))
+
+    def with_turn(self, turn: Seat, direction: int, previous: Seat, last_move: tuple[Cell, Cell] | None) -> "State":
+        return self._with(turn=turn, direction=direction, previous=previous, last_move=last_move)
+
+    def _with(self, **changes: object) -> "State":
+        """As `replace`, which the tracker's search would spend much of its time in. It keeps `faces` too."""
+        state = object.__new__(State)
+        state.__dict__.update(self.__dict__, **changes)
+        return state
 
     def changes_to(self, other: "State") -> Changes:
         pairs = zip(self.board.cells, self.barrels, other.barrels, strict=True)

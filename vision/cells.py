@@ -71,6 +71,8 @@ class CellReader:
         self._settles_at = np.zeros(cells)
         self._unsettled = np.ones(cells, bool)
         """The cells that were read, or had fingers at them, since their reference was taken."""
+        self._touched = np.ones(cells, bool)
+        """The cells that have had fingers at them since they were last read in plain view."""
         self._was_near = np.ones(cells, bool)
         self._usual_empty: Picture | None = None
 
@@ -95,44 +97,48 @@ class CellReader:
 
     def lose_sight(self) -> None:
         """For a frame that cannot be trusted. Any cell may have changed in it."""
-        self._was_near[:], self._unsettled[:], self._settles_at[:] = True, True, 0
+        self._was_near[:], self._unsettled[:], self._touched[:], self._settles_at[:] = True, True, True, 0
 
     def update(self, view: View, rectifier: Rectifier, cover: Cover, time: float, still: bool) -> None:
         """A `still` is a settled view by itself."""
         covered, near, first_look = cover.share >= _COVERED, cover.near & (not still), self._pattern is None
         differs = self._differs(view.pattern, near)
-        self._unsettled |= cover.fingers | still
+        self._touched |= cover.fingers | still
+        self._unsettled |= self._touched
         self._settles_at[near | differs] = time + _SETTLES_SECONDS * (not still and not first_look)
         settles = (self._settles_at <= time) & ~near
         # Where no fingers have been, a cell that looks different is most likely under an arm's edge or its shadow.
-        wanted = ~covered & (differs & (self._unsettled | ~near) | settles & self._unsettled)
+        wanted = ~covered & (differs & (self._touched | ~near) | settles & self._unsettled)
+        # The network would only repeat itself.
+        as_before = ~differs & ~self._touched & (~self.beside_a_hand | (self.occupied < 2 * _SURELY_EMPTY))
         clear_before = ~self._was_near & ~near & (self.visible > 0)
         self.idle()
         before, patches = self.occupied.copy(), {cell: view.patch(cell) for cell in np.flatnonzero(wanted).tolist()}
-        self._read(patches, rectifier, cover.near)
+        self._read({cell: patches[cell] for cell in patches if not as_before[cell]}, rectifier, cover.near)
         if first_look and self.learn_usual_empty([patches[cell] for cell in patches if self.occupied[cell] < 0]):
             self._read(patches, rectifier, cover.near)
         self.visible = self._visible_when_read * ~(covered | differs & ~wanted)
         self.read, self._was_near = [cell for cell in patches if self.visible[cell]], near
         self.beside_a_hand[wanted] = near[wanted]
+        self._touched[wanted] = ((self.visible < 1) | cover.fingers)[wanted]
         other = self.outputs[:, CHANGE.stop - 1] - self.outputs[:, CHANGE][:, :2].max(axis=1)
         sure = np.minimum(np.minimum(np.abs(before), np.abs(self.occupied)), other) > _SURE
         self.jumped = int(np.count_nonzero(sure & clear_before & (before * self.occupied < 0) & (self.visible > 0)))
-        self._keep_pattern(view, wanted)
+        self._keep_pattern(view, list(patches))
         for cell in filter(settles.__getitem__, self.read):
             if self._holds_another(cell, patches[cell], float(other[cell])):
                 self.changed.append(cell)
             self._references[cell], self._was_occupied[cell] = patches[cell], self.occupied[cell]
             self.settled.append(cell)
         self._unsettled |= wanted
-        self._unsettled[self.settled] = False
+        self._unsettled[self.settled] = self._touched[self.settled] = False
         self._settles_at[settles] = np.where(self.visible[settles] > 0, np.inf, time + 4 * _SETTLES_SECONDS)
 
-    def _keep_pattern(self, view: View, cells: Mask) -> None:
+    def _keep_pattern(self, view: View, cells: list[int]) -> None:
         if self._pattern is None:
             self._pattern = view.pattern.copy()
-        for row, column in np.argwhere(cells.reshape(-1, view.columns)) * CELL_PX:
-            square = slice(row, row + CELL_PX), slice(column, column + CELL_PX)
+        for row, column in (divmod(cell, view.columns) for cell in cells):
+            square = np.s_[row * CELL_PX : (row + 1) * CELL_PX, column * CELL_PX : (column + 1) * CELL_PX]
             self._pattern[square] = view.pattern[square]
 
     def shows_through(self, view: View, rectifier: Rectifier, cells: list[int]) -> list[int]:
@@ -149,7 +155,7 @@ class CellReader:
         for cell in cells:
             self.empties[cell] = view.patch(cell)
             if self.occupied[cell] > _SURELY_EMPTY:
-                self._settles_at[cell], self._unsettled[cell] = 0, True
+                self._settles_at[cell], self._unsettled[cell], self._touched[cell] = 0, True, True
         if cells and any(patch is None for patch in self.empties):
             self.learn_usual_empty([patch for patch in self.empties if patch is not None])
 

@@ -30,6 +30,7 @@ _STILL = 0.8
 _SMALLEST_POINTS = 2 * POINTS**2
 _FAINTEST_FINGERS = 0.02
 _AROUND = np.ones((3, 3), np.uint8)
+_AS_COMPLEX = np.array([1, 1j])
 
 Complex = NDArray[np.complex128]
 
@@ -55,6 +56,10 @@ class _Track:
 
 def _angle(one: complex, other: complex) -> float:
     return abs(cmath.phase(one * other.conjugate()))
+
+
+def _arm(vote: complex, entry: complex, mask: Mask) -> _Arm:
+    return _Arm(vote if vote and _angle(vote, entry) < _OFF_COURSE else entry, mask)
 
 
 def _grown(mask: Mask) -> Mask:
@@ -124,7 +129,7 @@ class HandTracker:
         loose = np.zeros_like(mask)
         if np.count_nonzero(mask) < _SMALLEST_POINTS:
             return arms, loose
-        bearings = (maps.bearing @ np.array([1, 1j])).repeat(POINTS, 0).repeat(POINTS, 1)
+        bearings = (maps.bearing @ _AS_COMPLEX).repeat(POINTS, 0).repeat(POINTS, 1)
         count, labels = cv2.connectedComponents(mask.view(np.uint8))
         for blot in (labels == label for label in range(1, count)):
             if np.count_nonzero(blot) < _SMALLEST_POINTS:
@@ -135,6 +140,9 @@ class HandTracker:
                 continue
             places, ways = self._places[blot], bearings[blot]
             votes = _shoulders(places, ways)
+            if len(entries) == 1:
+                arms.append(_arm(complex(votes.sum()), entries[0], blot))
+                continue
             # Each point belongs to the entry that its bearing points at.
             owners = np.argmax(
                 [(ways.conj() * np.exp(1j * np.angle(entry - places))).real for entry in 1.2 * np.array(entries)],
@@ -143,18 +151,20 @@ class HandTracker:
             for number, entry in enumerate(entries):
                 own = np.zeros_like(blot)
                 own[blot] = owners == number
-                vote = complex(votes[owners == number].sum())
                 if own.any():
-                    arms.append(_Arm(vote if vote and _angle(vote, entry) < _OFF_COURSE else entry, own))
+                    arms.append(_arm(complex(votes[owners == number].sum()), entry, own))
         return arms, loose
 
     def _entries(self, blot: Mask, bearings: Complex) -> list[complex]:
         """Where arms of this blot cross the border. Fingers that stick out on the far side are no arm."""
-        ring = blot.ravel()[self._border]
-        points = np.roll(self._border, -int(ring.argmin()))
-        covered = np.flatnonzero(blot.ravel()[points])
-        runs = [points[run] for run in np.split(covered, np.flatnonzero(np.diff(covered) > POINTS) + 1) if len(run)]
-        entries = [complex(self._places.ravel()[run].mean()) for run in runs]
+        ring = blot.ravel()[self._border].tolist()
+        first, runs, last = ring.index(min(ring)), list[list[int]](), -math.inf
+        for at in (at for at in range(first, first + len(ring)) if ring[at - len(ring)]):
+            if at - last > POINTS:
+                runs.append([])
+            runs[-1].append(self._border[at - len(ring)])
+            last = at
+        entries = [complex(self._places.ravel()[run].sum()) / len(run) for run in runs]
         outwards = [
             float((bearings.ravel()[run] / entry).real.sum()) * abs(entry)
             for run, entry in zip(runs, entries, strict=True)

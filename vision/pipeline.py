@@ -18,11 +18,13 @@ from vision.given_grid import GivenGrid
 from vision.hands import RESTS_AFTER_SECONDS, HandTracker
 from vision.model.hand_net import MARGIN, NOTHING, POINTS, HandNet
 from vision.model.runtime import Floats, Mask
-from vision.motion import moving_points, thumbnail
+from vision.motion import MotionGate, thumbnail
 from vision.quality import PictureJudge, Verdict, why_no_board
 from vision.rectify import Rectifier, View, per_cell
 
 _LOOK_ANYWAY_SECONDS = 2.0
+_SLOW_HAND_POINTS, _SLOW_HAND_SECONDS = 6 * POINTS**2, 0.2
+"""A hand that has changed no more of the thumbnail is not looked at again so soon."""
 _AT_WORK_SECONDS = 1.0
 _ANOTHER_VIEW = 1.5
 """Cells that the grid may jump before the old background is of no more use."""
@@ -63,7 +65,7 @@ class VisionPipeline:
         self._columns = columns
         self._hand_net = HandNet()
         self._background: Background | None = None
-        self._thumbnail: Floats | None = None
+        self._gate = MotionGate()
         self._verdict = Verdict()
         self._looked = self._moved = self._explained = -math.inf
         self._covered: Mask | None = None
@@ -83,16 +85,18 @@ class VisionPipeline:
             return self._without_board(frame)
         pushed = self._follow(grid)
         assert self.rectifier is not None
-        small = thumbnail(self.rectifier.crop(frame.picture_bgr), (self.cover.shape[1], self.cover.shape[0]))
-        moved = still or self._thumbnail is None or moving_points(small, self._thumbnail) > 0
-        self._moved = time if moved else self._moved
+        view = self.rectifier.view(frame.picture_bgr)
+        small = thumbnail(view.crop_bgr, (self.cover.shape[1], self.cover.shape[0]))
+        motion = math.inf if still else self._gate.moving_points(view, small)
+        self._moved = time if motion else self._moved
+        moved = motion > _SLOW_HAND_POINTS * (self._near.any() and time - self._looked < _SLOW_HAND_SECONDS)
         due = self._looked + (_LOOK_ANYWAY_SECONDS / 8 if self._verdict.cause == Cause.BLUR else _LOOK_ANYWAY_SECONDS)
         if moved or time >= due:
-            self._thumbnail, self._looked = small, time
-            view = self.rectifier.view(frame.picture_bgr)
+            self._gate.keep(view, small)
+            self._looked = time
             hands = self._look_at_hands(view, small, time, still)
         elif time >= self.cells.due and not (self._verdict.cause and not self._verdict.cells):
-            view, hands = self.rectifier.view(frame.picture_bgr), self.hands.hold(time)
+            hands = self.hands.hold(time)
         else:
             return Observation(Verdict(Cause.GAP, blind=True) if missing else self._verdict, self.hands.hold(time))
         observation = self._look_at_cells(view, hands, time, still, pushed)
@@ -112,7 +116,7 @@ class VisionPipeline:
             if cause is None and self.grid_status.moving:
                 cause = Cause.COVERED if self._covered is not None and self._covered.mean() > 0.3 else Cause.SHAKING
             self._verdict, self._explained = Verdict(cause or Cause.NO_BOARD, blind=True), frame.time
-        self._thumbnail = None
+        self._gate = MotionGate()
         self.cells.lose_sight()
         # Hands that hide the board are still there.
         hands = self.hands.hold(frame.time) if self._verdict.cause == Cause.COVERED else ()
@@ -124,7 +128,7 @@ class VisionPipeline:
             return False
         distance = self.rectifier.grid.distance_to(grid) if self.rectifier else math.inf
         if distance > _ANOTHER_VIEW:
-            self._background = self._thumbnail = None
+            self._background, self._gate = None, MotionGate()
         if self.rectifier and abs(math.remainder(grid.askew - self.rectifier.grid.askew, 360)) > _RENAMED_DEGREES:
             self.cells, self._covered = CellReader(grid.columns * grid.rows), None
         self.rectifier = Rectifier(grid)

@@ -19,26 +19,57 @@ _HALVE_ABOVE = 1.75 * CELL_PX
 """Pixels to a cell. A larger picture is averaged down first, or thin lines would flicker."""
 
 
+_Maps = tuple[np.ndarray, np.ndarray]
+"""As `cv2.remap` takes them."""
+
+
+def _halved(picture: Picture) -> Picture:
+    return np.asarray(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _remapped(picture: Picture, maps: _Maps, box: tuple[slice, slice] = np.s_[:, :]) -> Picture:
+    return np.asarray(
+        cv2.remap(picture, maps[0][box], maps[1][box], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.uint8
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class View:
-    """The board and `MARGIN` cells of table, at `CELL_PX` to a cell."""
+    """The board and `MARGIN` cells of table, squared up. Each part is made only when it is asked for."""
 
-    picture_bgr: Picture
-    columns: int
+    rectifier: "Rectifier"
+    crop_bgr: Picture
+    """The part of the camera's picture that it is made from."""
+
+    @cached_property
+    def source_bgr(self) -> Picture:
+        """The crop, averaged down."""
+        source = self.crop_bgr
+        for _ in range(self.rectifier.halvings):
+            source = _halved(source)
+        return source
+
+    @property
+    def columns(self) -> int:
+        return self.rectifier.grid.columns
+
+    @property
+    def picture_bgr(self) -> Picture:
+        """All of it, at `CELL_PX` to a cell."""
+        return _remapped(self.source_bgr, self.rectifier.maps(CELL_PX, MARGIN))
 
     @cached_property
     def small(self) -> Picture:
-        """At the hand network's scale."""
-        share = hand_net.CELL_PX / CELL_PX
-        return np.asarray(
-            cv2.resize(self.picture_bgr, None, fx=share, fy=share, interpolation=cv2.INTER_AREA), np.uint8
-        )
+        """All of it, at the hand network's scale."""
+        halve = self.rectifier.source_cell_px > _HALVE_ABOVE / 2
+        source = _halved(self.source_bgr) if halve else self.source_bgr
+        return _remapped(source, self.rectifier.maps(hand_net.CELL_PX, MARGIN, 1 + halve))
 
     @cached_property
     def grey(self) -> Picture:
         """The cells alone, without the margin."""
-        edge = MARGIN * CELL_PX
-        return np.asarray(cv2.cvtColor(self.picture_bgr[edge:-edge, edge:-edge], cv2.COLOR_BGR2GRAY), np.uint8)
+        source = np.asarray(cv2.cvtColor(self.source_bgr, cv2.COLOR_BGR2GRAY), np.uint8)
+        return _remapped(source, self.rectifier.maps(CELL_PX, 0.5), (slice(CELL_PX // 2, -CELL_PX // 2),) * 2)
 
     @cached_property
     def light(self) -> Floats:
@@ -51,8 +82,9 @@ class View:
 
     def patch(self, cell: int) -> Picture:
         """What the cell network is shown of a cell."""
-        top, left = ((at + MARGIN) * CELL_PX - (PATCH_PX - CELL_PX) // 2 for at in divmod(cell, self.columns))
-        return self.picture_bgr[top : top + PATCH_PX, left : left + PATCH_PX].copy()
+        top, left = ((at + 1) * CELL_PX - PATCH_PX // 2 for at in divmod(cell, self.columns))
+        box = slice(top, top + PATCH_PX), slice(left, left + PATCH_PX)
+        return _remapped(self.source_bgr, self.rectifier.maps(CELL_PX, 0.5), box)
 
 
 def per_cell(plane: Floats, cell_px: int = CELL_PX) -> Floats:
@@ -71,16 +103,26 @@ class Rectifier:
         )
         places = np.stack(np.meshgrid(across, down), axis=-1)
         knots = grid.to_picture(places.reshape(-1, 2), VIEW_HEIGHT).reshape(places.shape)
-        self._halvings = max(int(np.ceil(np.log2(grid.cell_px() / _HALVE_ABOVE))), 0)
-        shrink, step = 2**self._halvings, CELL_PX // _KNOTS
+        self.halvings = max(int(np.ceil(np.log2(grid.cell_px() / _HALVE_ABOVE))), 0)
+        shrink = 2**self.halvings
+        self.source_cell_px = grid.cell_px() / shrink
         low = np.clip(knots.min(axis=(0, 1)), 0, np.subtract(grid.picture_wh, 2 * shrink)).astype(int)
         size = (
             np.maximum((np.minimum(knots.max(axis=(0, 1)) + 1, grid.picture_wh) - low).astype(int) // shrink, 2)
             * shrink
         )
         self._box = slice(low[1], low[1] + size[1]), slice(low[0], low[0] + size[0])
-        dense = cv2.resize(((knots - low + 0.5) / shrink - 0.5).astype(np.float32), None, fx=step, fy=step)
-        self._maps = cv2.convertMaps(dense[step:-step, step:-step], None, cv2.CV_16SC2)  # type: ignore[call-overload]
+        self._knots = ((knots - low + 0.5) / shrink).astype(np.float32)
+        self._maps: dict[tuple[int, float, int], _Maps] = {}
+
+    def maps(self, cell_px: int, margin: float, shrink: int = 1) -> _Maps:
+        """For a view with so many cells of table round it, from a source that is shrunk so much further."""
+        if (key := (cell_px, margin, shrink)) not in self._maps:
+            inset, step = round((MARGIN - margin) * _KNOTS), cell_px // _KNOTS
+            knots = self._knots[inset : -inset or None, inset : -inset or None] / shrink - 0.5
+            dense = cv2.resize(knots, None, fx=step, fy=step)[step:-step, step:-step]
+            self._maps[key] = cv2.convertMaps(dense, None, cv2.CV_16SC2)  # type: ignore[call-overload]
+        return self._maps[key]
 
     @cached_property
     def leans(self) -> list[tuple[float, float]]:
@@ -88,16 +130,8 @@ class Rectifier:
         centres = cell_centres(self.grid.columns, self.grid.rows)
         return [(x, y) for x, y in ((self.grid.to_cells(self.grid.to_picture(centres, 0.5)) - centres) / 0.5).tolist()]
 
-    def crop(self, picture_bgr: Picture) -> Picture:
-        """The part of a picture that a view is made from."""
-        return picture_bgr[self._box]
-
     def view(self, picture_bgr: Picture) -> View:
-        part: np.ndarray = self.crop(picture_bgr)
-        for _ in range(self._halvings):
-            part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        square = cv2.remap(part, self._maps[0], self._maps[1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        return View(np.asarray(square, np.uint8), self.grid.columns)
+        return View(self, picture_bgr[self._box])
 
     def close_up(self, picture_bgr: Picture, x: float, y: float, span: float, side_px: int) -> Picture:
         """A square of `span` cells round a point of the view, given in cell coordinates."""

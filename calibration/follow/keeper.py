@@ -34,9 +34,9 @@ FRESH_SHARE = 0.7
 """A keyframe is renewed when a smaller share of its features is found than this."""
 RENEW_SECONDS, COVERED_RENEW_SECONDS = 4.0, 20.0
 """The least time between such renewals, without and with a hand over the board."""
-REFRESH_SECONDS = 15.0
+REFRESH_SECONDS = 25.0
 """An uncovered board is aligned at least this often, so that the template knows where the pieces stand."""
-CHECK_SECONDS = 1.0
+CHECK_SECONDS = 2.0
 """The longest that a board of which some part has changed is taken as unmoved without the flow."""
 RETRY_SECONDS = 0.3
 """Between tries of the flow on a board that has long been missed, and between alignments of one that is followed."""

@@ -5,6 +5,7 @@ Every frame is compared with the keyframe and not with the frame before it, so e
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -179,12 +180,16 @@ class Keyframe:
 
     def _slipped(self, small: Picture, grid: Grid) -> bool:
         """Whether more features are found with the grid slid by one cell, or turned: all cells look much alike."""
-        slid = (grid.shifted(x, y) for x, y in cell_centres(3, 3) - 1 if x or y)
-        own, *rivals = (
-            self._alike(sample(small, self._to_small(each, self._patch_points)[None])).sum()
-            for each in (*grid.turns(), *slid)
-        )
+        samples = sample(small, self._to_small(grid, self._slipped_points).reshape(-1, len(_PATCH), 2))
+        patches = _unit(samples).reshape(-1, *self._patches.shape)
+        own, *rivals = np.count_nonzero(np.einsum("rnk,nk->rn", patches, self._patches) > LEAST_CORRELATION, axis=1)
         return bool(max(rivals) > own + 2)
+
+    @cached_property
+    def _slipped_points(self) -> Points:
+        """The patches' points as they are, and then after each turn and each slide."""
+        turned = (project(self.grid.inverse @ each.matrix, self._patch_points) for each in self.grid.turns())
+        return np.vstack([*turned, *(self._patch_points + step for step in cell_centres(3, 3) - 1 if step.any())])
 
 
 class _RestingPatches:

@@ -80,7 +80,8 @@ class Pipeline:
             self._learned_more |= self.faces.learn(faces, observation, vision)
         hidden = reading.blind and self.grid is not None
         hands = frame.time - vision.hands.last_moved() < _FURNITURE_SECONDS
-        self.hand_in_view = self._room.is_moving(frame) or hidden or hands or tracker.barrel_off_the_board
+        motion = self._room.is_moving(frame, hands=vision.hands.last_moved() == frame.time)
+        self.hand_in_view = motion or hidden or hands or tracker.barrel_off_the_board
         self._remember_in_time(frame.time)
         return self._stand()
 

@@ -72,7 +72,7 @@ class Sighting:
         self.weigh(1.0 if self.seconds > 4 * _FIRM_SECONDS else 1 - math.exp(-self.seconds / _FIRM_SECONDS))
 
     def weigh(self, weight: float) -> None:
-        self.weight, self.costs = weight, tuple(weight * each for each in self.mean)
+        self.weight, self.costs = weight, tuple([weight * each for each in self.mean])
 
 
 class Evidence:
@@ -103,23 +103,18 @@ class Evidence:
         seconds = min(max(reading.time - self.time, 1e-3), _LONGEST_FRAME_SECONDS)
         self.visits.add(reading)
         self.time, self._touches, self._fits, self.changed, self.new_faces = reading.time, {}, {}, False, ""
-        for cell, visible in enumerate(reading.visible):
-            if (
-                visible
-                and not self.hidden[cell]
-                and (last := self.sightings[cell][-1]).weight == 1
-                and last.mean is reading.costs[cell]
-            ):
+        for cell, (visible, costs, hidden) in enumerate(zip(reading.visible, reading.costs, self.hidden, strict=True)):
+            if visible and not hidden and (last := self.sightings[cell][-1]).mean is costs and last.weight == 1:
                 last.end, last.seconds = reading.time, last.seconds + seconds
             elif visible:
-                costs = self._heeding_the_editor(cell, reading.costs[cell]) if self._overruled else reading.costs[cell]
+                costs = self._heeding_the_editor(cell, costs) if self._overruled else costs
                 if visible < 1:  # However long it lasts, a glimpse past a hand stays a glimpse.
                     costs = tuple(min(cost, visible * parameters.MOST_CELL_COST) for cost in costs)
                 sighting = self._sighting(cell, costs)
                 before, sighting.end = sighting.costs, reading.time
                 sighting.add(costs, seconds * visible)
                 self.changed |= sighting.costs is not before
-            self.hidden[cell] = not visible
+        self.hidden = [not visible for visible in reading.visible]
         for cell, log_odds in reading.handled.items():
             if reading.visible[cell] and (sighting := self.sightings[cell][-1]).seconds < _AVERAGED_SECONDS:
                 sighting.handled = max(sighting.handled, log_odds) if sighting.seconds > 2 * _FIRM_SECONDS else log_odds

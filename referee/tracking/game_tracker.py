@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.board import Cell
+from referee.board import Cell, barrels_each
 from referee.causes import Cause
 from referee.corrections import questioned_peeks
 from referee.events import Action, Call, Correction, Foul, Move
@@ -224,6 +224,8 @@ class GameTracker:
             return history.pending.seat
         if len(history.held) > 1:
             return next(iter(calls.may_be_taking_off(history)), None)
+        if state.faces.count(FLIPPED) < barrels_each(state.seats):
+            return None
         visits = self.evidence.visits.since((history.last.deed.time if history.last else 0) + 1)
         for seat in state.playing if visits and not history.foul else ():
             home = state.board.home(seat, state.seats)

@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 _MOST_BYTES = 8_000_000
 """Compressed. That is about four hours of play."""
 _EVENTS_SHOWN = 6
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def _reading_to_json(reading: Reading, before: Reading | None) -> Json:
@@ -70,7 +71,7 @@ def _reading_from_json(line: Json, before: Reading) -> Reading:
 
 
 def _encoded(line: Json) -> bytes:
-    return json.dumps(line, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(line).encode() + b"\n"
 
 
 class TraceWriter:

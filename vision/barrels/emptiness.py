@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Picture
-from vision.model.runtime import logarithm
+from vision.model.runtime import MEAN_OF_COLOURS, logarithm
 
 _MIDDLE = (slice(11, 29),) * 2
 """Of a cell's patch. Neighbours that lean over it seldom reach so far."""
@@ -21,10 +21,10 @@ _CLEAR_GAP = 0.8
 def unlikeness(patch: Picture, empty: Picture) -> float:
     """The logarithm of the difference in fine pattern and in colour, whatever the exposure."""
     gaps = logarithm(patch) - logarithm(empty)
-    grey = gaps.mean(axis=2)
-    pattern = np.abs(cv2.blur(grey - cv2.blur(grey, (7, 7)), (2, 2))[_MIDDLE]).mean()
-    colour = np.abs(cv2.blur(gaps, (3, 3))[_MIDDLE] - np.median(gaps[::3, ::3], axis=(0, 1))).mean()
-    return math.log((pattern + _NOISE) * (colour + _NOISE)) / 2
+    grey, samples = cv2.transform(gaps, MEAN_OF_COLOURS), np.sort(gaps[::3, ::3].reshape(-1, 3), axis=0)
+    pattern = cv2.blur(grey - cv2.blur(grey, (7, 7)), (2, 2))[_MIDDLE]
+    colour = cv2.blur(gaps, (3, 3))[_MIDDLE] - samples[len(samples) // 2]
+    return sum(math.log(cv2.norm(each, cv2.NORM_L1) / each.size + _NOISE) for each in (pattern, colour)) / 2
 
 
 class Emptiness:

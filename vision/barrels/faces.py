@@ -83,7 +83,7 @@ class FaceReader:
         self._price({*cells.read, *renewed}, vision)
         self._unlearned.update(cells.settled)
         trusted = observation.view or not verdict.cause or verdict.cells
-        visible = tuple(round(each, 1) for each in cells.visible.tolist()) if trusted else (0.0,) * len(self._costs)
+        visible = tuple((cells.visible.astype(float).round(1) * bool(trusted)).tolist())
         odds = cells.handled if cells.read else ()
         handled = {cell: round(float(odds[cell]), 1) for cell in cells.read}
         cause, hands = verdict.cause or self.trouble, observation.hands

@@ -1,5 +1,6 @@
 """Adapts a classifier's log odds to one set, by how well they have told its two classes apart there."""
 
+import math
 import statistics
 from collections import deque
 
@@ -25,7 +26,7 @@ class OddsScale:
         if not samples or min(map(len, self._samples)) < _FEWEST:
             return
         low, high = map(statistics.fmean, self._samples)
-        squares = statistics.fmean(statistics.fmean(x * x for x in each) for each in self._samples)
+        squares = sum(math.hypot(*each) ** 2 / len(each) for each in self._samples) / 2
         variance = squares - (low**2 + high**2) / 2
         self._scale = min(max((high - low) / max(variance, _LEAST_VARIANCE), _SCALES[0]), _SCALES[1])
         self._middle = min(max((high + low) / 2, -_MOST_SHIFT), _MOST_SHIFT) * (self._scale - 1) / self._scale

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from operator import mul
+from statistics import median
 
 import numpy as np
 
@@ -41,8 +44,8 @@ class _Symbol:
 
     @classmethod
     def of(cls, tops: list[Top]) -> "_Symbol":
-        alike = [np.sort(top.likeness(tops))[-2] for top in tops[:4]] if len(tops) > 1 else [0.9]
-        return cls(tops, max(float(np.median([top.ink for top in tops])), 1e-3), max(float(np.median(alike)), 0.3))
+        alike = [sorted(top.likeness(tops).tolist())[-2] for top in tops[:4]] if len(tops) > 1 else [0.9]
+        return cls(tops, max(median(top.ink for top in tops), 1e-3), max(median(alike), 0.3))
 
 
 class SetProfile:
@@ -94,11 +97,9 @@ class SetProfile:
     def features(self, top: Top, network_odds: float) -> tuple[list[float], dict[Seat, float]]:
         """What `SYMBOL_WEIGHTS` weigh, and the top's likeness to the other tops of each seat."""
         groups = [self.plain_ends, *([other for other in tops if other is not top] for tops in self.tops.values())]
-        others = [other for group in groups for other in group]
-        plain, *likenesses = np.split(
-            top.likeness(others) if others else np.zeros(0), np.cumsum(list(map(len, groups)))[:-1]
-        )
-        scores = {seat: float(each.max()) for seat, each in zip(self._symbols, likenesses, strict=True) if len(each)}
+        alike = iter(top.likeness([other for group in groups for other in group]).tolist())
+        plain, *likenesses = (list(islice(alike, len(group))) for group in groups)
+        scores = {seat: max(each) for seat, each in zip(self._symbols, likenesses, strict=True) if each}
         if not scores:
             return [], scores
         # How much of each symbol is there: its shape, and its contrast.
@@ -106,9 +107,9 @@ class SetProfile:
         symbol, score = self._symbols[seat], scores[seat]
         ink = max(math.log(top.ink / symbol.ink), -2)
         against_plain = (0.0, 0.0)
-        if len(plain):
+        if plain:
             plain_ink = math.log(top.ink / max(each.ink for each in groups[0]))
-            against_plain = score - max(float(plain.max()), 0.5), min(max(plain_ink, 0), 1)
+            against_plain = score - max(*plain, 0.5), min(max(plain_ink, 0), 1)
         odds = min(max(network_odds, -_MOST_NETWORK_ODDS), _MOST_NETWORK_ODDS)
         unlike = math.log(max((_NEVER_ALIKE - score) / (_NEVER_ALIKE - symbol.likeness), 1))
         return [1, odds, score, unlike, min(ink, 0), *against_plain], scores
@@ -119,7 +120,7 @@ class SetProfile:
         if not features:
             return TopMatch(network_odds, {})
         scores |= dict.fromkeys(self.unknown, _ANOTHER_SYMBOL)
-        odds, best = float(np.dot(features, SYMBOL_WEIGHTS)), max(scores.values())
+        odds, best = sum(map(mul, features, SYMBOL_WEIGHTS)), max(scores.values())
         # A top that resembles no symbol says little of any.
         sharpness = SEAT_SHARPNESS * min(max((best - 0.45) / 0.3, 0), 1)
         seats = {seat: sharpness * (best - score) for seat, score in scores.items()}

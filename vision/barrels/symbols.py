@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -52,6 +53,10 @@ class Top:
     radius: float = USUAL_RADIUS
 
     @cached_property
+    def _likenesses(self) -> WeakKeyDictionary["Top", float]:
+        return WeakKeyDictionary()
+
+    @cached_property
     def _rings(self) -> tuple[np.ndarray, float]:
         light = cv2.GaussianBlur(cv2.transform(logarithm(self.picture_bgr), _COLOURS), (0, 0), 0.6)
         rings = cv2.remap(light, _ring_map(self.radius), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
@@ -74,7 +79,10 @@ class Top:
 
         Round each ring, turning a barrel only changes the phases of the spectrum, so all turns are tried at once.
         """
-        theirs = np.stack([other._rings[0][:, 0] for other in others], axis=-1).conj()
-        products = (self._rings[0] @ theirs).reshape(_FREQUENCIES, -1)
-        turned = _BACK.T @ np.vstack([products.real, products.imag])
-        return np.asarray(turned.reshape(-1, len(others)).max(axis=0), np.float32)
+        known = self._likenesses
+        if new := [other for other in others if other not in known]:
+            theirs = np.array([other._rings[0][:, 0] for other in new]).transpose(1, 2, 0).conj()
+            products = (self._rings[0] @ np.ascontiguousarray(theirs)).reshape(_FREQUENCIES, -1)
+            turned = _BACK.T @ np.vstack([products.real, products.imag])
+            known.update(zip(new, turned.reshape(-1, len(new)).max(axis=0).tolist(), strict=True))
+        return np.array([known[other] for other in others], np.float32)

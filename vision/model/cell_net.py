@@ -61,19 +61,20 @@ _BRIGHTNESS_AND_HUE = np.array([(0.4, 1.0, 0.6), (-1, -1, 2)])
 _MIX[:3, :3] = np.eye(3)
 _MIX[3:5, :3] = _MIX[5:, :3] = _BRIGHTNESS_AND_HUE
 _MIX[3:5, 3:6] = _MIX[5:, 6:] = -_BRIGHTNESS_AND_HUE
+_MEAN = np.full((PATCH_PX**2, 1), 1 / PATCH_PX**2, np.float32)
 
 
 def cell_inputs(queries: Sequence[CellQuery]) -> tuple[Floats, Floats]:
     """Every plane has a mean of 0, so that no wood or light is special."""
-    pixels = np.zeros((len(queries), 9, PATCH_PX, PATCH_PX), np.uint8)
-    context = np.zeros((len(queries), CONTEXT, CONTEXT_PX, CONTEXT_PX), np.float32)
+    pixels = np.empty((len(queries), 9, PATCH_PX, PATCH_PX), np.uint8)
+    context = np.empty((len(queries), CONTEXT, CONTEXT_PX, CONTEXT_PX), np.float32)
     for at, query in enumerate(queries):
         for first, patch in ((0, query.now), (3, query.now if query.empty is None else query.empty), (6, query.last)):
             pixels[at, first : first + 3] = query.mirrored(patch).transpose(2, 0, 1)
         least, most = sorted(map(abs, query.lean))
         context[at].T[:] = 3 * most, 3 * least, query.own_empty, query.empty is None
     planes = _MIX @ logarithm(pixels.reshape(-1, PATCH_PX**2)).reshape(len(queries), 9, -1)
-    planes -= planes.mean(axis=2, keepdims=True)
+    planes -= planes @ _MEAN
     return planes.reshape(-1, PLANES, PATCH_PX, PATCH_PX), context
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.frames import Picture
-from vision.model.runtime import FOLDER, Floats, load, log_softmax, logarithm, sigmoid
+from vision.model.runtime import FOLDER, Floats, load, logarithm, sigmoid, softmax
 
 WEIGHTS = FOLDER / "hands.onnx"
 CELL_PX = 8
@@ -26,13 +27,13 @@ OUTPUTS = 6
 
 def hand_input(view_bgr: Picture, background_bgr: Picture) -> Floats:
     """Less the scene's own colour and exposure, so that no skin, wood or lamp is special."""
-    view, background = (logarithm(each).transpose(2, 0, 1) for each in (view_bgr, background_bgr))
-    planes = np.empty((PLANES, *view.shape[1:]), np.float32)
-    np.subtract(view, background, out=planes[3:])
-    gaps = planes[3:, 2::4, 2::4].reshape(3, -1)
-    exposure = np.partition(gaps, gaps.shape[1] // 2, axis=1)[:, gaps.shape[1] // 2, None, None]
+    colours = np.vstack([*cv2.split(view_bgr), *cv2.split(background_bgr)])
+    planes = logarithm(colours).reshape(PLANES, *view_bgr.shape[:2])
+    view, background = planes[:, 2::4, 2::4].reshape(2, 3, -1).copy()
+    exposure = np.sort(view - background)[:, view.shape[1] // 2, None, None]
+    np.subtract(planes[:3], planes[3:], out=planes[3:])
     planes[3:] -= exposure
-    np.subtract(view, background[:, 2::4, 2::4].mean(axis=(1, 2), keepdims=True) + exposure, out=planes[:3])
+    planes[:3] -= background.sum(axis=1)[:, None, None] / background.shape[1] + exposure
     return planes
 
 
@@ -56,4 +57,4 @@ class HandNet:
         self._net.setInput(hand_input(view_bgr, background_bgr)[None])
         cells, cover = (np.asarray(each[0], np.float32) for each in self._net.forward(["cells", "cover"]))
         cells = cells.transpose(1, 2, 0)
-        return HandMaps(np.exp(log_softmax(cover.transpose(1, 2, 0))), sigmoid(cells[..., :4]), cells[..., BEARING])
+        return HandMaps(softmax(cover).transpose(1, 2, 0), sigmoid(cells[..., :4]), cells[..., BEARING])

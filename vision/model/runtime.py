@@ -12,6 +12,8 @@ Mask = NDArray[np.bool_]
 FOLDER = Path(__file__).parent
 CONTRAST = 4.0
 """Brings the logarithms to about the range -1 to 1."""
+MEAN_OF_COLOURS = np.full((1, 3), 1 / 3, np.float32)
+"""For `cv2.transform`."""
 _NOISE_FLOOR = 10.0
 """Grey levels added to a pixel before its logarithm is taken, so that noise in the dark stays small."""
 _LOGARITHMS = (np.log(np.arange(256) + _NOISE_FLOOR) * CONTRAST).astype(np.float32)
@@ -26,9 +28,10 @@ def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
-def log_softmax(logits: Floats) -> Floats:
-    shifted = logits - logits.max(axis=-1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)), np.float32)
+def softmax(logits: Floats) -> Floats:
+    """Over the first axis."""
+    weights = np.exp(logits - logits.max(axis=0))
+    return np.asarray(weights / weights.sum(axis=0), np.float32)
 
 
 def load(path: Path) -> cv2.dnn.Net:
