@@ -67,7 +67,8 @@ def _is_same(true: Json, told: Json) -> bool:
     return (
         all(true[key] == told.get(key) for key in _IDENTITY[true["kind"]])
         and told.get("cell") in (None, true.get("cell"))
-        and -early <= told["time"] - true["time"] <= late
+        # A call is known only once its last barrel is shown, which is `until`.
+        and true["time"] - early <= told["time"] <= true.get("until", true["time"]) + late
     )
 
 

@@ -51,5 +51,5 @@ class _FakeCamera:
 if __name__ == "__main__":
     buffers = Path(sys.argv[1])
     camera = partial(LiveCamera, find=lambda: [CameraInfo("usb:0", "fake")], connect=lambda _: _FakeCamera(buffers))
-    with patch("ovo.cli.commands.serve.LiveCamera", camera):
+    with patch("ovo.cli.commands.serve.LiveCamera", lambda name, **_: camera(name)):
         sys.exit(main(sys.argv[2:]))
