@@ -102,6 +102,11 @@ class VisionPipeline:
         observation = self._look_at_cells(view, hands, time, still, pushed)
         return Observation(Verdict(Cause.GAP, blind=True), hands, observation.view) if missing else observation
 
+    def cover_at(self, x: float, y: float) -> float:
+        """The most that is over a barrel's top at a point, given in cell coordinates."""
+        left, top = (max(round((at + MARGIN + 0.5) * POINTS) - 1, 0) for at in (x, y))
+        return float(self.cover[top : top + 2, left : left + 2].max(initial=0))
+
     def turn(self, quarters: int) -> None:
         """The board was turned while it was not seen. Its cells get their names back."""
         self.keeper.rename(quarters)

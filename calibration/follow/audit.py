@@ -1,5 +1,7 @@
 """Second opinions on a grid that was found with a hand in view, or has been carried through bumps."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+
 import numpy as np
 
 from calibration.detect.boards import Found
@@ -13,6 +15,8 @@ WORTH_MENDING = 0.05
 """Cells by which a measurement must differ from the grid to count against it."""
 SLIPPED = 0.4
 """Cells from which a difference counts even if the measurement was fitted to fewer cells than the grid."""
+BACKGROUND_SECONDS = 8.0
+"""A routine measurement runs in a thread of its own, and is read so much later: rulings never depend on its speed."""
 
 
 class Audit:
@@ -25,16 +29,27 @@ class Audit:
         self._last, self._wait = time, FIRST_WAIT
         self._objection: Points | None = None
         """Where the last measurement put the corners, in the cell coordinates of the grid that it disagreed with."""
+        self._running: tuple[Grid, Future[Found | None]] | None = None
 
     def after_move(self, time: float) -> None:
         self._support *= 0.7
-        self._last, self._wait, self._objection = time, FIRST_WAIT, None
+        self._last, self._wait, self._objection, self._running = time, FIRST_WAIT, None, None
 
     def due(self, time: float) -> bool:
-        return abs(time - self._last) >= self._wait
+        return abs(time - self._last) >= (BACKGROUND_SECONDS if self._running else self._wait)
 
     def better_grid(self, pyramid: Pyramid, grid: Grid, time: float) -> Found | None:
-        found = find_near(pyramid, grid) or self._elsewhere(pyramid, grid)
+        if self._running:
+            (grid, measurement), self._running = self._running, None
+            return self._judged(measurement.result(), grid, time)
+        if self._confirmed and self._objection is None:
+            thread = ThreadPoolExecutor(1, "audit")
+            self._last, self._running = time, (grid, thread.submit(find_near, pyramid, grid))
+            thread.shutdown(wait=False)
+            return None
+        return self._judged(find_near(pyramid, grid) or self._elsewhere(pyramid, grid), grid, time)
+
+    def _judged(self, found: Found | None, grid: Grid, time: float) -> Found | None:
         self._last, self._wait = time, min(self._wait * (40 if found else 3), LONGEST_WAIT)
         if found is None:
             return None

@@ -46,7 +46,7 @@ class GameRunner:
     ) -> None:
         self.settings = settings
         self.log_writer = LogWriter(logs, origin)
-        self.recorder = MediaRecorder()
+        self.recorder = MediaRecorder(live=origin == "camera")
         self.computer = TableComputer()
         self.phone_keys: dict[Seat, str] = {}
         """For each seat whose own barrels a phone shows in this game, that phone's key."""

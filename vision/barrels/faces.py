@@ -53,6 +53,8 @@ class FaceReader:
         """Of the last view."""
         self.tops: dict[int, Top] = {}
         self._matches: dict[int, TopMatch] = {}
+        self._top_covers = [0.0] * size**2
+        """The chance that something hid each top when it was cut out. A tall barrel's top leans out of its cell."""
         self._final: set[int] = set()
         """The cells whose top was cut out with no hand near."""
         self._fresh: set[int] = set()
@@ -178,10 +180,9 @@ class FaceReader:
                 renewed += [cell] * (self.tops.pop(cell, None) is not None)
                 self._final.discard(cell)
             elif cell not in self._final or handled[cell] > _MAYBE_HANDLED:
-                (y, x), (across, down) = divmod(cell, self._size), cells.outputs[cell, TOP].tolist()
-                self.tops[cell] = Top(
-                    vision.rectifier.close_up(frame.picture_bgr, x + across, y + down, SPAN, SIDE_PX), self.radius
-                )
+                x, y = (cells.outputs[cell, TOP] + divmod(cell, self._size)[::-1]).tolist()
+                self.tops[cell] = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
+                self._top_covers[cell] = vision.cover_at(x, y)
                 self._final = self._final | {cell} if cell in cells.settled else self._final - {cell}
                 self._fresh.add(cell)
                 renewed.append(cell)
@@ -240,6 +241,8 @@ class FaceReader:
             elif vision.cells.empties[cell] is None and match.seats:
                 # With no picture of it empty, a top like this set's symbols is more often one than an engraving.
                 occupied += min(max(match.symbol, 0), _RARELY_ENGRAVED)
+            if odds < 0 and cell in self._matches:  # A symbol that is partly hidden looks like none.
+                odds *= min(2 * (1 - self._top_covers[cell]), 1)
             barrel, plain, symbol = max(-occupied, 0), max(odds, 0), max(-odds, 0)
             # A top that is plainly not a player's symbol is sooner a marked plain end than that symbol misread.
             most = max(MOST_SEAT_COST, plain + 1)

@@ -26,6 +26,8 @@ from vision.sources.limits import FrameThinner
 
 _SETTLING_SECONDS = 1.0
 """How long after a hand has left frames are still kept at the full rate."""
+_BEHIND_SECONDS = 1.25 / FOOTAGE_FPS
+"""A computer that takes longer for a frame has no time to spare, and keeps as few frames as of a calm board."""
 _MEMORY_GAP_SECONDS = 10.0
 """How often the pipeline's memory is looked at for changes while no ruling is made."""
 _PHOTO_SECONDS = 2.0
@@ -33,12 +35,14 @@ _PHOTO_SECONDS = 2.0
 
 
 class MediaRecorder:
-    def __init__(self) -> None:
+    def __init__(self, live: bool = False) -> None:
+        """`live` says that frames come from a camera, and are lost while the computer is busy."""
+        self._live = live
         self.buffer = FootageBuffer()
         self.memory: Json | None = None
         """The pipeline's memory as it was last noted. It is replaced, never changed."""
         self._pace = FrameThinner(FOOTAGE_FPS)
-        self._filmed_at = self._hand_at = self._remembered_at = -math.inf
+        self._filmed_at = self._hand_at = self._remembered_at = self._frame_at = self._behind_at = -math.inf
         self._remembered: tuple[PipelineProtocol, int] | None = None
         self._standing: Standing | None = None
         self._of_game: _GamePictures | None = None
@@ -63,8 +67,11 @@ class MediaRecorder:
     def _film(self, frame: Frame, hand: bool) -> None:
         if hand:
             self._hand_at = frame.time
-        calm = frame.time - self._hand_at > _SETTLING_SECONDS
-        due = frame.time - self._filmed_at >= CALM_GAP_SECONDS if calm else self._pace.wants(frame.time)
+        if self._live and _BEHIND_SECONDS < frame.time - self._frame_at < math.inf:
+            self._behind_at = frame.time
+        self._frame_at = frame.time
+        sparing = frame.time - self._hand_at > _SETTLING_SECONDS or frame.time - self._behind_at < _SETTLING_SECONDS
+        due = frame.time - self._filmed_at >= CALM_GAP_SECONDS if sparing else self._pace.wants(frame.time)
         if due:
             self._filmed_at = frame.time
             self.buffer.add(

@@ -19,6 +19,8 @@ _BLURRED = 0.4
 _STILL_SECONDS = 1.0
 _LONGEST_SETTLING_SECONDS = 10.0
 _CONTROL_DELAY_SECONDS = 0.6
+_WATCH_SECONDS = 0.45
+"""Between looks at a picture that is held."""
 _CHANGED_SECONDS = 1.0
 _BLURRED_SECONDS = 5.0
 _MOST_FAILED_HOLDS = 3
@@ -64,11 +66,12 @@ class ExposureHold:
         self._held: _FrameStats | None = None
         self._hold_checked = False
         self._failed_holds = 0
-        self._last_alike = self._last_sharp = 0.0
+        self._last_alike = self._last_sharp = self._watched = 0.0
 
     def watch(self, picture: Picture, time: float) -> None:
-        if self._failed_holds >= _MOST_FAILED_HOLDS:
+        if self._failed_holds >= _MOST_FAILED_HOLDS or (self._held and time - self._watched < _WATCH_SECONDS):
             return
+        self._watched = time
         look = _FrameStats.at(picture, time)
         if self._held is None:
             self._settle(look)
