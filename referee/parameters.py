@@ -95,7 +95,7 @@ OVERRULE = 4.5
 """A shown symbol, or a barrel that a caller takes off, is not the owner's on record."""
 ONE_SHORT = 5.0
 """Added to FOUL_STANDS for playing on with a barrel too few or too many."""
-CATCH_UP = (11.0, 2.2)
+CATCH_UP = (11.0, 0.4)
 """Of taking the board as it is: for doing so at all, and for each cell that changes."""
 
 SURE_TO_ACCUSE = 0.96

@@ -224,7 +224,8 @@ class _Search:
         for meaning in self._possible(history, meanings.of_deed(history, deed, self._whose(deed.visit))):
             uses, took_turn, crowding = rival.uses, meaning.turns > history.turns, 0.0
             if deed.visit and (took_turn or meaning.table is not history.table):
-                uses, crowding = (*uses, Use(deed.visit, took_turn)), _crowding(rival.uses, Use(deed.visit, took_turn))
+                use = Use(deed.visit, took_turn)
+                uses, crowding = (*uses, use), _crowding(uses, use)
             skipped = self._skipped(rival, clock[0])
             yield Rival(meaning.costing(cost + crowding), misfit, outlook, uses, clock, gaps, skipped=skipped)
 
@@ -278,8 +279,13 @@ class _Search:
         evidence, history = self._evidence, rival.history
         cells, state = evidence.contradicted(history.faces), history.state
         gain = sum(evidence.sightings[cell][-1].cost(history.faces[cell]) for cell in cells)
-        cost = parameters.CATCH_UP[0] + parameters.CATCH_UP[1] * len(cells)
-        if len(cells) < 2 or not evidence.visits.calm_seconds or state.winner or self._cost(rival) + cost - gain > most:
+        if len(cells) < 2 or not evidence.visits.calm_seconds or state.winner:
+            return []
+        # Whatever happened, somebody handled these cells.
+        touches = (evidence.touches(cell, len(evidence.sightings[cell]) - 1) for cell in cells)
+        handling = sum(min(parameters.MOST_TOUCH_COST, *(touch.cost for touch in each)) for each in touches)
+        cost = parameters.CATCH_UP[0] + parameters.CATCH_UP[1] * len(cells) + handling
+        if self._cost(rival) + cost - gain > most:
             return []
         seen = {cell: likeliest(evidence.sightings[cell][-1].mean) for cell in cells}
         table = as_seen(state, "".join(seen.get(cell, face) for cell, face in enumerate(history.faces)))

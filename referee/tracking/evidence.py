@@ -44,6 +44,8 @@ class Sighting:
     continued: bool = False
     """It began in an earlier window, so that the gap before it is closed."""
     handled: float = -math.inf
+    best_view: float = 0.0
+    """The most that the cell was visible."""
 
     @property
     def is_plain(self) -> bool:
@@ -113,6 +115,7 @@ class Evidence:
                 sighting = self._sighting(cell, costs)
                 before, sighting.end = sighting.costs, reading.time
                 sighting.add(costs, seconds * visible)
+                sighting.best_view = max(sighting.best_view, visible)
                 self.changed |= sighting.costs is not before
         self.hidden = [not visible for visible in reading.visible]
         for cell, log_odds in reading.handled.items():
@@ -235,7 +238,9 @@ class Evidence:
         for cell in visit.samples if visit.over else ():
             firm = [(gap, each) for gap, each in enumerate(self.sightings[cell]) if each.is_plain]
             first, before = next(((gap, each) for gap, each in firm[::-1] if each.start < visit.start), (0, None))
-            last, after = next(((gap, each) for gap, each in firm if each.end >= visit.end), (0, None))
+            # A hand that lay still may put a barrel back with too small a motion to be seen.
+            later = firm[-1:] if visit.rested else firm
+            last, after = next(((gap, each) for gap, each in later if each.end >= visit.end), (0, None))
             if before and after and after.cost(likeliest(before.mean)) > CONTRADICTS:
                 touches = [touch for gap in range(first + 1, last + 1) for touch in self.touches(cell, gap)]
                 least = min(touch.cost for touch in touches)

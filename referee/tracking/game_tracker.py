@@ -159,8 +159,9 @@ class GameTracker:
         for cell, barrel in enumerate(history.table.barrels):
             costs = self.evidence.now(cell)
             if barrel and barrel.flipped and costs:
-                # Unless it may be empty or its owner's symbol, whatever it resembles is its plain end.
-                sure = min(cost_of(costs, face) for face in (EMPTY, *barrel.owners)) > cost_of(costs, FLIPPED)
+                # Unless it may be empty or is plainly its owner's symbol, whatever it resembles is its plain end.
+                symbol = min(cost_of(costs, owner) for owner in barrel.owners) + 1.5 * CONTRADICTS
+                sure = min(cost_of(costs, EMPTY), symbol) > cost_of(costs, FLIPPED)
             else:
                 sure = cost_of(costs, history.faces[cell]) <= CONTRADICTS
             faces[cell] = faces[cell] if sure else UNKNOWN

@@ -25,6 +25,7 @@ _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
 _OF_FACES = (FoulCode.EARLY_FLIP, FoulCode.MISSED_FLIP, FoulCode.TURNED_UP)
 """The fouls that depend on telling a symbol from a plain end."""
+_PLAIN_VIEW = 0.9
 _QUICKEST_SECONDS = 0.5
 """A hand that comes, moves a barrel and leaves is in view for longer."""
 _CALL_SECONDS = 1.0
@@ -208,6 +209,9 @@ class Policy:
             return False
         if foul.code == FoulCode.UNREACHABLE and _lost_a_barrel(self._record.game):
             return False  # It may have jumped over that barrel.
+        sightings = evidence.sightings[history.state.board.index(foul.end)]
+        if foul.code in _OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
+            return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
         seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if foul.start == foul.end else _FOUL_SECONDS)
         if foul.code == FoulCode.BARREL_MISSING and not (
             evidence.visits.calm_seconds and evidence.plainly_empty(min(cells))

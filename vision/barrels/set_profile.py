@@ -16,6 +16,7 @@ from vision.barrels.symbols import Top
 from vision.frames import Picture
 
 _KEPT, _KEPT_FROM_THE_START, _FEWEST_ALIKE = 8, 6, 3
+_PLAIN_ENDS_KEPT = 16
 _FAINTEST_INK = 0.07
 """Below this contrast, symbols and plain ends were confused about three times as often on simulated sets."""
 _LEAST_LEAD = 0.03
@@ -84,7 +85,10 @@ class SetProfile:
     def add(self, seat: Seat | None, top: Top) -> None:
         """A top that the game has vouched for. With no seat it is a plain end."""
         if seat is None:
-            self.plain_ends = [*self.plain_ends[1 - _KEPT :], top]
+            ends = self.plain_ends
+            # Every barrel's end is kept, if there is room: the new one takes the place of the one most like it.
+            twin = int(top.likeness(ends).argmax()) if len(ends) >= _PLAIN_ENDS_KEPT else len(ends)
+            self.plain_ends = [*ends[:twin], *ends[twin + 1 :], top]
             return
         own = [*self.tops.get(seat, ()), top]
         # The game may be wrong, and one plain end among the symbols would spoil every later match.
