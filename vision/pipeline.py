@@ -25,6 +25,8 @@ from vision.rectify import Rectifier, View, per_cell
 _LOOK_ANYWAY_SECONDS = 2.0
 _SLOW_HAND_POINTS, _SLOW_HAND_SECONDS = 6 * POINTS**2, 0.2
 """A hand that has changed no more of the thumbnail is not looked at again so soon."""
+SHARPER = 0.025
+"""Cells of blur less, with which a picture is worth reading again."""
 _AT_WORK_SECONDS = 1.0
 _ANOTHER_VIEW = 1.5
 """Cells that the grid may jump before the old background is of no more use."""
@@ -68,6 +70,8 @@ class VisionPipeline:
         self._gate = MotionGate()
         self._verdict = Verdict()
         self._looked = self._moved = self._explained = -math.inf
+        self._softest = 0.0
+        """The most blur at which cells were read since all were last read."""
         self._covered: Mask | None = None
         self._near = np.zeros((rows, columns), bool)
 
@@ -174,6 +178,11 @@ class VisionPipeline:
         if verdict.cause and not verdict.cells and not still:
             self.cells.lose_sight()
             return Observation(verdict, hands, board_moved=pushed)
+        self._softest = max(self._softest, self.judge.blur)
+        if self.judge.blur < self._softest - SHARPER:
+            # A change of focus changes all cells alike, so none of them would be found to differ.
+            self._softest = self.judge.blur
+            self.cells.lose_sight()
         cover, near = per_cell(self.cover, POINTS)[_BOARD].ravel(), self._near.ravel()
         if verdict.cause == Cause.GLARE and not still:
             cover[list(verdict.cells)] = 1

@@ -1,5 +1,6 @@
 """All that the live loop's thread owns: pipeline, game and log. Only that thread may call its methods."""
 
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,8 @@ from web.protocols import Point, Published
 
 _RESTART_SECONDS = 3.0
 """After a restart the game's clock goes on this long after its last event, however long the power was off."""
+_SLOW_SECONDS, _FRAMES_AVERAGED = 0.08, 30
+"""A computer that takes so long for a frame, on average, loses frames of every hand."""
 
 
 class GameRunner:
@@ -46,7 +49,7 @@ class GameRunner:
     ) -> None:
         self.settings = settings
         self.log_writer = LogWriter(logs, origin)
-        self.recorder = MediaRecorder(live=origin == "camera")
+        self.recorder = MediaRecorder()
         self.computer = TableComputer()
         self.phone_keys: dict[Seat, str] = {}
         """For each seat whose own barrels a phone shows in this game, that phone's key."""
@@ -64,6 +67,8 @@ class GameRunner:
         self._symbols_revision: int | None = None
         self._number = self._revision = 0
         self._clock = self._clock_offset = 0.0
+        self._frame_seconds = 0.0
+        """How long the pipeline has lately taken for a frame."""
         self._resumed: Game | None = None
         self._computer_seats: frozenset[Seat] = frozenset()
         """As the pipeline was last told them."""
@@ -98,7 +103,10 @@ class GameRunner:
     def see(self, frame: Frame) -> None:
         self._clock = frame.time + self._clock_offset
         self._frame = Frame(frame.picture_bgr, self._clock)
-        self._note(self._pipeline.feed(self._frame))
+        began = time.monotonic()
+        standing = self._pipeline.feed(self._frame)
+        self._frame_seconds += (time.monotonic() - began - self._frame_seconds) / _FRAMES_AVERAGED
+        self._note(standing)
         self._keep_preview(self._frame)
         if self._last_set_up:
             self._look_for_first_moves(self._last_set_up)
@@ -178,7 +186,8 @@ class GameRunner:
     def keep_pictures(self) -> None:
         """The part of storing that can wait until the ruling is out."""
         if self._frame:
-            self.recorder.take(self._frame, self._pipeline, self.log_writer.open_log)
+            slow = self._origin == "camera" and self._frame_seconds > _SLOW_SECONDS
+            self.recorder.take(self._frame, self._pipeline, self.log_writer.open_log, slow)
             self._store_calibration()
 
     def close(self) -> None:

@@ -17,10 +17,11 @@ from vision.barrels.set_profile import SetProfile, TopMatch
 from vision.barrels.symbols import RADII, SIDE_PX, SPAN, USUAL_RADIUS, Top
 from vision.frames import Frame
 from vision.model.cell_net import CONTENT, RADIUS, TOP
-from vision.pipeline import Observation, VisionPipeline
+from vision.pipeline import SHARPER, Observation, VisionPipeline
 
 _MAYBE_OCCUPIED, _MAYBE_HANDLED = -5.0, -2.0
 """Log odds above which a cell's top is cut out, and cut out again."""
+_SURELY_HANDLED = 2.0
 _TURNED_DEGREES = 45
 """Arms that seem to come from so far round may be taken for a neighbour's."""
 _RARELY_ENGRAVED = 3.0
@@ -55,8 +56,8 @@ class FaceReader:
         self._matches: dict[int, TopMatch] = {}
         self._top_covers = [0.0] * size**2
         """The chance that something hid each top when it was cut out. A tall barrel's top leans out of its cell."""
-        self._final: set[int] = set()
-        """The cells whose top was cut out with no hand near."""
+        self._final: dict[int, float] = {}
+        """For the cells whose top was cut out with no hand near, the picture's blur then."""
         self._fresh: set[int] = set()
         """The cells whose top has not been learned from."""
         self._unlearned: set[int] = set()
@@ -132,7 +133,7 @@ class FaceReader:
 
     def forget_cells(self) -> None:
         """The cells have been given other names."""
-        self.tops, self._matches, self._unlikeness, self._final, self._askew = {}, {}, {}, set(), None
+        self.tops, self._matches, self._unlikeness, self._final, self._askew = {}, {}, {}, {}, None
 
     def learn(self, faces: str, observation: Observation, vision: VisionPipeline) -> bool:
         """Learn from a frame that shows this position beyond doubt. Returns whether a top was learned."""
@@ -178,15 +179,23 @@ class FaceReader:
         for cell in cells.read:
             if cells.occupied[cell] < _MAYBE_OCCUPIED:
                 renewed += [cell] * (self.tops.pop(cell, None) is not None)
-                self._final.discard(cell)
-            elif cell not in self._final or handled[cell] > _MAYBE_HANDLED:
+                self._final.pop(cell, None)
+            elif self._is_worth_cutting(cell, float(handled[cell]), vision.judge.blur):
                 x, y = (cells.outputs[cell, TOP] + divmod(cell, self._size)[::-1]).tolist()
                 self.tops[cell] = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
                 self._top_covers[cell] = vision.cover_at(x, y)
-                self._final = self._final | {cell} if cell in cells.settled else self._final - {cell}
+                self._final.pop(cell, None)
+                if cell in cells.settled:
+                    self._final[cell] = vision.judge.blur
                 self._fresh.add(cell)
                 renewed.append(cell)
         return renewed
+
+    def _is_worth_cutting(self, cell: int, handled: float, blur: float) -> bool:
+        """A top that has not been handled is not given up for a softer picture of it."""
+        if cell not in self._final or blur < self._final[cell] - SHARPER:
+            return True
+        return handled > (_SURELY_HANDLED if blur > self._final[cell] + SHARPER else _MAYBE_HANDLED)
 
     def _guess_symbols(self, vision: VisionPipeline) -> None:
         standing = [cell for cell in self.tops if vision.cells.occupied[cell] > 0]

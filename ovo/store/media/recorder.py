@@ -26,8 +26,6 @@ from vision.sources.limits import FrameThinner
 
 _SETTLING_SECONDS = 1.0
 """How long after a hand has left frames are still kept at the full rate."""
-_BEHIND_SECONDS = 1.25 / FOOTAGE_FPS
-"""A computer that takes longer for a frame has no time to spare, and keeps as few frames as of a calm board."""
 _MEMORY_GAP_SECONDS = 10.0
 """How often the pipeline's memory is looked at for changes while no ruling is made."""
 _PHOTO_SECONDS = 2.0
@@ -35,14 +33,12 @@ _PHOTO_SECONDS = 2.0
 
 
 class MediaRecorder:
-    def __init__(self, live: bool = False) -> None:
-        """`live` says that frames come from a camera, and are lost while the computer is busy."""
-        self._live = live
+    def __init__(self) -> None:
         self.buffer = FootageBuffer()
         self.memory: Json | None = None
         """The pipeline's memory as it was last noted. It is replaced, never changed."""
         self._pace = FrameThinner(FOOTAGE_FPS)
-        self._filmed_at = self._hand_at = self._remembered_at = self._frame_at = self._behind_at = -math.inf
+        self._filmed_at = self._hand_at = self._remembered_at = -math.inf
         self._remembered: tuple[PipelineProtocol, int] | None = None
         self._standing: Standing | None = None
         self._of_game: _GamePictures | None = None
@@ -52,26 +48,26 @@ class MediaRecorder:
         self.memory = pipeline.memory()
         self.buffer.add(FootageItem(ItemKind.MEMORY, time, json.dumps(self.memory).encode()))
 
-    def take(self, frame: Frame, pipeline: PipelineProtocol, open_log: OpenLog | None) -> None:
-        """Call it after the pipeline has had the frame, and again with the same frame after a correction."""
+    def take(self, frame: Frame, pipeline: PipelineProtocol, open_log: OpenLog | None, slow: bool = False) -> None:
+        """Call it after the pipeline has had the frame, and again with the same frame after a correction.
+
+        A `slow` computer has no time to spare, and keeps as few frames of hands as of a calm board.
+        """
         if pipeline.standing is not self._standing or frame.time - self._remembered_at >= _MEMORY_GAP_SECONDS:
             self._standing = pipeline.standing
             if self._remembered != (pipeline, pipeline.memory_revision):
                 self.remember(pipeline, frame.time)
-        self._film(frame, pipeline.hand_in_view)
+        self._film(frame, pipeline.hand_in_view, slow)
         if open_log and open_log.files:
             if self._of_game is None or self._of_game.files != open_log.files:
                 self._of_game = _GamePictures(open_log.files)
             self._of_game.take(frame, pipeline, open_log.game, self.buffer)
 
-    def _film(self, frame: Frame, hand: bool) -> None:
+    def _film(self, frame: Frame, hand: bool, slow: bool) -> None:
         if hand:
             self._hand_at = frame.time
-        if self._live and _BEHIND_SECONDS < frame.time - self._frame_at < math.inf:
-            self._behind_at = frame.time
-        self._frame_at = frame.time
-        sparing = frame.time - self._hand_at > _SETTLING_SECONDS or frame.time - self._behind_at < _SETTLING_SECONDS
-        due = frame.time - self._filmed_at >= CALM_GAP_SECONDS if sparing else self._pace.wants(frame.time)
+        calm = frame.time - self._hand_at > _SETTLING_SECONDS
+        due = frame.time - self._filmed_at >= CALM_GAP_SECONDS if calm or slow else self._pace.wants(frame.time)
         if due:
             self._filmed_at = frame.time
             self.buffer.add(

@@ -308,3 +308,17 @@ def test_a_call_that_begins_far_from_home_excuses_no_foul():
 def test_a_barrel_taken_from_a_full_home_and_put_down_elsewhere_is_a_move():
     table = TypedTable(SOUTH_HOME, turn="N").put("N", "a1", ".").put("N", "a2", "o")
     assert (table.record, table.warnings) == (["N a1-a2"], set())
+
+
+@pytest.mark.parametrize(("visible", "warnings"), [(0.7, set()), (1.0, {"early_flip"})])
+def test_a_barrel_that_is_never_in_plain_view_may_have_fallen_and_is_no_early_flip(visible, warnings):
+    table = TypedTable().move("S", "c1", "c2").move("N", "a6", "a5")
+    table.in_part["c2"] = visible
+    assert table.put("S", "c2", "o", then=5).warnings == warnings
+
+
+def test_a_foul_is_announced_though_the_fingers_of_its_hand_were_hardly_seen():
+    table = TypedTable().move("S", "c1", "c2").move("N", "a6", "a5")
+    hand = table.enter("S", "e3", "a5", "a4", fingers=0.1, contact=0.01)
+    table.wait(1).carry("a5", "a4")
+    assert table.leave(hand).wait(2).warnings == {"not_your_barrel"}

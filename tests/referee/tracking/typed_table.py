@@ -25,6 +25,8 @@ class TypedTable:
         """For a cell, another face that it nearly seems to show, and that face's cost."""
         self.lain_on = set()
         """Cells that are hidden, and not by a hand."""
+        self.in_part = {}
+        """How visible these cells are, at most."""
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
         state = State.from_position(position, tuple(seats)) if position else State.start(tuple(seats), size)
         self.faces = dict(zip(self.board.cells, state.faces, strict=True))
@@ -46,7 +48,9 @@ class TypedTable:
         ]
         for cell, face in self.doubtful.items():
             costs[self.board.index(cell)][FACES.index(face)] = self.doubt
-        visible = tuple(float(cell not in covered and not self.cause) for cell in self.board.cells)
+        visible = tuple(
+            self.in_part.get(cell, 1.0) * (cell not in covered and not self.cause) for cell in self.board.cells
+        )
         hands = () if self.blind else tuple(map(self._hand, self.hands))
         moved = any(hand.get("shoved") for hand in self.hands.values())
         reading = Reading(self.time, tuple(map(tuple, costs)), visible, hands, {}, self.cause, (), self.blind, moved)

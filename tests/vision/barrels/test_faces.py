@@ -87,3 +87,16 @@ def test_a_home_full_of_plain_ends_in_mid_game_is_not_taken_for_a_symbol():
     table = Table(0, grade="plain")
     state = State.from_position("....../.nn.n./..n.n./...n../....../ssssss", ("S", "N"))
     assert table.shows(Script(state, 0).scene_at(0)) == state.faces
+
+
+@pytest.mark.parametrize("seed", [250, 251, 252])
+def test_symbols_that_a_soft_picture_hid_are_read_again_once_it_is_sharp(seed):
+    table = Table(seed, always=["fine pictures"]).begin()
+    flip_one(table)
+    scene, faces = scattered(table, seed, flipped=False)
+    sharp = Table(seed, always=["fine pictures"]).begin()
+    flip_one(sharp)
+    wanted = sum(map(cost_of, sharp.see(scene, still=True).costs, faces))
+    table.see(replace(scene, defocus=0.065), still=True)
+    *_, reading = (table.see(scene) for _ in range(15))
+    assert sum(map(cost_of, reading.costs, faces)) <= wanted + 1

@@ -10,8 +10,10 @@ from ovo.recordings import bundle_source
 from ovo.store.log_store import LogStore
 from ovo.store.media import bundles, footage
 from ovo.store.media.footage import FootageBuffer, FootageItem, ItemKind
+from ovo.store.media.recorder import MediaRecorder
 from referee.refusals import Refused
-from tests.ovo.scripted import END, GAME, NO_BOARD, RunningTable, ScriptedPipeline
+from tests.ovo.scripted import END, GAME, NO_BOARD, RunningTable, ScriptedPipeline, picture
+from vision.frames import Frame
 
 
 @pytest.fixture
@@ -194,3 +196,13 @@ def test_a_report_is_offered_only_where_frames_are_kept(tmp_path):
         exported = running.games.export_json("1")
     with RunningTable(tmp_path / "elsewhere") as running:
         assert not running.games.open(running.games.import_json(exported)).has_footage
+
+
+@pytest.mark.parametrize(("slow", "frames"), [(False, 20), (True, 2)])
+def test_a_slow_computer_keeps_few_frames_of_hands(monkeypatch, slow, frames):
+    recorder, pipeline, kept = MediaRecorder(), ScriptedPipeline(6, frozenset()), []
+    monkeypatch.setattr(recorder.buffer, "add", kept.append)
+    for number in range(40):
+        pipeline.feed(frame := Frame(picture(1, hand=True), number / 10))
+        recorder.take(frame, pipeline, None, slow)
+    assert sum(item.kind is ItemKind.HAND for item in kept) == frames
