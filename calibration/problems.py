@@ -10,6 +10,8 @@ class Problem(StrEnum):
     SMALLER_GRID = "smaller_grid"
     CUT_OFF = "cut_off"
     TOO_SMALL = "too_small"
+    TOO_STEEP = "too_steep"
+    COVERED = "covered"
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,11 @@ from vision.cells import CellReader, Cover
 from vision.frames import Frame
 from vision.given_grid import GivenGrid
 from vision.hands import RESTS_AFTER_SECONDS, HandTracker
+from vision.model.cell_net import HIDDEN
 from vision.model.hand_net import MARGIN, NOTHING, POINTS, HandNet
 from vision.model.runtime import Floats, Mask
 from vision.motion import MotionGate, thumbnail
-from vision.quality import PictureJudge, Verdict, why_no_board
+from vision.quality import NeverSeen, PictureJudge, Verdict, why_no_board
 from vision.rectify import Rectifier, View, per_cell
 
 _LOOK_ANYWAY_SECONDS = 2.0
@@ -69,6 +70,7 @@ class VisionPipeline:
         self._background: Background | None = None
         self._gate = MotionGate()
         self._verdict = Verdict()
+        self._never_seen = NeverSeen(columns * rows)
         self._looked = self._moved = self._explained = -math.inf
         self._softest = 0.0
         """The most blur at which cells were read since all were last read."""
@@ -102,7 +104,8 @@ class VisionPipeline:
         elif time >= self.cells.due and not (self._verdict.cause and not self._verdict.cells):
             hands = self.hands.hold(time)
         else:
-            return Observation(Verdict(Cause.GAP, blind=True) if missing else self._verdict, self.hands.hold(time))
+            verdict = Verdict(Cause.GAP, blind=True) if missing else self._never_seen.overrule(self._verdict)
+            return Observation(verdict, self.hands.hold(time))
         observation = self._look_at_cells(view, hands, time, still, pushed)
         return Observation(Verdict(Cause.GAP, blind=True), hands, observation.view) if missing else observation
 
@@ -121,14 +124,16 @@ class VisionPipeline:
         if frame.time - self._explained >= _AT_WORK_SECONDS or not self._verdict.blind:
             problem = self.grid_status.problem
             found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
-            cause = found or why_no_board(frame.picture_bgr, self._columns)
+            # Where only a part of a board shows, blur or glare may hide the rest.
+            sure = found and self.grid_status.seen
+            cause = found if sure else why_no_board(frame.picture_bgr, self._columns) or found
             if cause is None and self.grid_status.moving:
                 cause = Cause.COVERED if self._covered is not None and self._covered.mean() > 0.3 else Cause.SHAKING
             self._verdict, self._explained = Verdict(cause or Cause.NO_BOARD, blind=True), frame.time
         self._gate = MotionGate()
         self.cells.lose_sight()
         # Hands that hide the board are still there.
-        hands = self.hands.hold(frame.time) if self._verdict.cause == Cause.COVERED else ()
+        hands = self.hands.hold(frame.time) if self._verdict.cause == Cause.COVERED and self.grid_status.moving else ()
         return Observation(self._verdict, hands, board_moved=not hands)
 
     def _follow(self, grid: Grid) -> bool:
@@ -189,6 +194,8 @@ class VisionPipeline:
         fingers = np.zeros_like(near)
         fingers[[cell for hand in hands for cell, chance in hand.fingers.items() if chance >= _MAYBE_FINGERS]] = True
         self.cells.update(view, self.rectifier, Cover(cover, near, fingers), time, still)
+        self._never_seen.note(verdict, view, self.cells.outputs[:, HIDDEN])
+        verdict = self._never_seen.overrule(verdict)
         if self.cells.jumped + bool(hands) > 1 and not still:
             verdict = self.judge.judge_cut(time)
         return Observation(verdict, hands, view, pushed)

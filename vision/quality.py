@@ -1,6 +1,7 @@
 """Judges the picture before the board is read. What it does not trust is no evidence, for a move or for a foul."""
 
 import math
+import statistics
 from collections import deque
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ import numpy as np
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
-from vision.model.runtime import CONTRAST, Floats, Mask, logarithm
+from vision.model.runtime import CONTRAST, Floats, Mask, logarithm, sigmoid
 from vision.rectify import Rectifier, View, per_cell
 
 # These limits lie just beyond the pictures that the cell network is trained on.
@@ -25,6 +26,10 @@ _WASHED_OUT, _ABOVE_THE_REST = 212, 30
 """Grey levels. Under glare even the darkest marks round a cell are this bright, and this much brighter than usual."""
 _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 """The same, for glare on a darker board. None of 150 simulated sets reaches both without it."""
+_SHARP_OUTLINE = 0.45
+"""The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
+_MAYBE_HIDDEN, _HIDDEN_CELLS = -2.0, 0.9
+"""The log odds from which a cell may be hidden, and how many such cells must be expected to be."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -37,6 +42,7 @@ _LONGEST_STEP_SECONDS = 2.0
 _CUTS, _CUTS_SECONDS = 3, 10.0
 """So many jumps of the board in so short a time are a time-lapse."""
 _FINE_PX, _COARSE_PX = 1.0, 2.5
+_GLARE_PX = CELL_PX * 4 // 3
 _FEWEST_CLEAR_CELLS = 6
 _ANOTHER_DETAIL = 0.08
 """The logarithm of the factor by which the fine detail of most cells must change."""
@@ -62,10 +68,28 @@ def blur_px(light: Floats, where: Mask | None = None) -> float:
         across, down = soft[1::2, 2::2] - soft[1::2, :-2:2], soft[2::2, 1::2] - soft[:-2:2, 1::2]
         height, width = min(len(across), len(down)), min(across.shape[1], down.shape[1])
         squares = across[:height, :width] ** 2 + down[:height, :width] ** 2
-        squares = squares.ravel() if where is None else squares[where[1::2, 1::2][:height, :width]]
-        slopes.append(float(np.partition(squares, -(top := max(len(squares) // 30, 1)))[-top:].mean()))
+        slopes.append(_steepest(squares.ravel() if where is None else squares[where[1::2, 1::2][:height, :width]]))
+    return _edge_width(*slopes)
+
+
+def smear_px(light: Floats) -> float:
+    """As `blur_px`, in the way in which the picture changes least. A moving camera leaves the other edges sharp."""
+    fine, coarse = (
+        np.stack(np.gradient(cv2.GaussianBlur(light, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE))).reshape(2, -1)
+        for sigma in (_FINE_PX, _COARSE_PX)
+    )
+    way = np.linalg.eigh(fine @ fine.T)[1][:, 0]
+    return _edge_width(_steepest((way @ fine) ** 2), _steepest((way @ coarse) ** 2))
+
+
+def _steepest(squared_slopes: Floats) -> float:
+    count = max(len(squared_slopes) // 30, 1)
+    return float(np.partition(squared_slopes, -count)[-count:].mean())
+
+
+def _edge_width(fine: float, coarse: float) -> float:
     # Between a step, whose slope goes with 1 / width, and a thin line, whose slope goes with 1 / width².
-    ratio = max((slopes[0] / (slopes[1] + 1e-9)) ** (2 / 3), 1.01)
+    ratio = max((fine / (coarse + 1e-9)) ** (2 / 3), 1.01)
     return math.sqrt(max((_COARSE_PX**2 - ratio * _FINE_PX**2) / (ratio - 1), 0))
 
 
@@ -74,9 +98,24 @@ def _darkest_marks(grey: Picture, side_px: int) -> Picture:
 
 
 def _washed_out(darkest: Picture) -> Mask:
-    usual = float(np.median(darkest))
+    usual = int(np.partition(darkest, darkest.size // 2, axis=None)[darkest.size // 2])
     limits = max(_WASHED_OUT, usual + _ABOVE_THE_REST), max(_VEILED, usual + _FAR_ABOVE_THE_REST), 250
     return np.asarray(darkest > min(limits))
+
+
+def _pale_patch(grey: Picture) -> Cause | None:
+    """Glare, or a cover if it ends as sharply as a sheet of paper does."""
+    washed_out = _washed_out(_darkest_marks(grey, _GLARE_PX))
+    if not washed_out.any():
+        return None
+    pale, usual = float(np.median(grey[washed_out])), float(np.median(grey))
+    soft = cv2.blur(grey, (3, 3))
+    _, patches = cv2.connectedComponents((soft > pale - (pale - usual) / 3).view(np.uint8))
+    patch = np.isin(patches, patches[washed_out]).view(np.uint8)
+    outline = cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > 0
+    steps = cv2.morphologyEx(soft, cv2.MORPH_GRADIENT, np.ones((CELL_PX // 4 - 1,) * 2, np.uint8))
+    sharp = outline.any() and np.quantile(steps[outline], 0.25) > _SHARP_OUTLINE * (pale - usual)
+    return Cause.COVERED if sharp else Cause.GLARE
 
 
 def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
@@ -88,14 +127,43 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     grey = np.asarray(grey, np.uint8)
     if np.percentile(grey, 90) < 1.5 * _DARKEST:
         return Cause.DARK
-    if grey.std() > 4 and blur_px(logarithm(grey)) > MOST_BLUR * CELL_PX:
+    light = logarithm(grey)
+    if grey.std() > 4 and max(blur_px(light), smear_px(light)) > MOST_BLUR * CELL_PX:
         return Cause.BLUR
-    darkest = _darkest_marks(grey, CELL_PX)
-    height, width = darkest.shape
-    washed_out = darkest[height // 6 : -height // 6, width // 4 : -width // 4] > max(
-        _WASHED_OUT, np.median(darkest) + _ABOVE_THE_REST
-    )
-    return Cause.GLARE if washed_out.any() else None
+    height, width = grey.shape
+    middle = grey[height // 6 : -height // 6, width // 4 : -width // 4]
+    return Cause.GLARE if _pale_patch(middle) == Cause.GLARE else None
+
+
+class NeverSeen:
+    """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
+
+    def __init__(self, cells: int) -> None:
+        self._cells = np.ones(cells, bool)
+        self._verdict: Verdict | None = None
+
+    def note(self, verdict: Verdict, view: View, hidden: Floats) -> None:
+        """`hidden` has each cell's log odds that something is in the way."""
+        if self._verdict and not self._verdict.cause:
+            return
+        self._cells &= hidden > _MAYBE_HIDDEN
+        covered = sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS
+        if covered and verdict.cause == Cause.GLARE:
+            covered = _pale_patch(view.grey) == Cause.COVERED
+        self._verdict = Verdict(Cause.COVERED, tuple(np.flatnonzero(self._cells).tolist())) if covered else Verdict()
+
+    def overrule(self, verdict: Verdict) -> Verdict:
+        """White paper is taken for glare at first."""
+        covered = self._verdict and self._verdict.cause and verdict.cause in (None, Cause.GLARE)
+        return self._verdict if self._verdict and covered else verdict
+
+
+def _judge_framing(rectifier: Rectifier) -> Verdict | None:
+    columns = rectifier.grid.columns
+    if rectifier.grid.cell_px() < _FEWEST_CELL_PX:
+        return Verdict(Cause.TOO_SMALL, blind=True)
+    lean = max(math.hypot(*rectifier.leans[corner]) for corner in (0, columns - 1, -columns, -1))
+    return Verdict(Cause.TOO_STEEP) if lean > _MOST_LEAN else None
 
 
 class PictureJudge:
@@ -105,11 +173,14 @@ class PictureJudge:
         self.blur = 0.0
         """In cells, as last measured."""
         self._usual_blur: float | None = None
+        self._smeared = True
+        """Only a photo stays smeared, so this is measured only until it has once been absent."""
         self._time: float | None = None
         self._measured = -math.inf
         self._detail: Floats | None = None
         self._clear_at = 0.0
         self._thumbnail: Floats | None = None
+        self._framing: tuple[Rectifier | None, Verdict | None] = None, None
         self._banded_frames = 0
         self._cuts: deque[float] = deque(maxlen=_CUTS)
 
@@ -132,38 +203,38 @@ class PictureJudge:
 
     def judge(self, view: View, thumbnail: Floats, rectifier: Rectifier, covered: Mask, time: float) -> Verdict:
         """`covered` is rows × columns: the cells that something is over or close to. `thumbnail` is not rectified."""
-        if rectifier.grid.cell_px() < _FEWEST_CELL_PX:
-            return Verdict(Cause.TOO_SMALL, blind=True)
-        if (
-            max(math.hypot(*rectifier.leans[corner]) for corner in (0, view.columns - 1, -view.columns, -1))
-            > _MOST_LEAN
-        ):
-            return Verdict(Cause.TOO_STEEP)
+        if rectifier is not self._framing[0]:
+            self._framing = rectifier, _judge_framing(rectifier)
+        if self._framing[1]:
+            return self._framing[1]
         if self._flickers(thumbnail):
             return Verdict(Cause.FLICKER, blind=True)
         if covered.mean() < _COVERED_SHARE:
             self._clear_at = time
+        levels = per_cell(view.grey)  # type: ignore[arg-type]
         if np.count_nonzero(~covered) >= _FEWEST_CLEAR_CELLS:
-            if per_cell(view.grey.astype(np.float32))[~covered].mean() < _DARKEST:
+            if levels[~covered].mean() < _DARKEST:
                 return Verdict(Cause.DARK, blind=True)
             self._measure_blur(view, covered, time)
-        if self._usual_blur is not None and self.blur > min(MOST_BLUR, math.hypot(self._usual_blur, _SUDDEN_BLUR)):
+        usual = self._usual_blur
+        if usual is not None and (self._smeared or self.blur > min(MOST_BLUR, math.hypot(usual, _SUDDEN_BLUR))):
             return Verdict(Cause.BLUR)
         if time - self._clear_at > _COVERED_SECONDS:
             return Verdict(Cause.COVERED, tuple(np.flatnonzero(covered).tolist()))
-        if glaring := self._glare(view, covered):
+        if levels.max() >= _VEILED and (glaring := self._glare(view, covered)):
             return Verdict(Cause.GLARE, glaring)
         return Verdict()
 
     def _measure_blur(self, view: View, covered: Mask, time: float) -> None:
         # Measuring is slow, so it waits until the cells' fine detail has grown or faded.
         detail, before = per_cell(np.abs(view.pattern)) + 1e-3, self._detail
-        change = math.inf if before is None else abs(math.log(np.median((detail / before)[~covered])))
+        change = math.inf if before is None else abs(math.log(statistics.median((detail / before)[~covered].tolist())))
         if change < _ANOTHER_DETAIL and time - self._measured < _LONGEST_STEP_SECONDS:
             return
         self._detail = detail if before is None else np.where(covered, before, detail)
         clear = (~covered).repeat(CELL_PX, 0).repeat(CELL_PX, 1) if covered.any() else None
         self.blur = blur_px(view.light, clear) / CELL_PX
+        self._smeared = self._smeared and smear_px(view.light) / CELL_PX > math.hypot(self.blur, _SUDDEN_BLUR)
         seconds, self._measured = min(time - self._measured, _LONGEST_STEP_SECONDS), time
         usual = self.blur if self._usual_blur is None else self._usual_blur
         self._usual_blur = usual + (min(self.blur, MOST_BLUR) - usual) * seconds / _GETS_USED_SECONDS
@@ -173,7 +244,7 @@ class PictureJudge:
         before, self._thumbnail = self._thumbnail, thumbnail
         banded = False
         if before is not None:
-            steps = np.sort((thumbnail - before)[..., 1], axis=1) / CONTRAST
+            steps = np.sort(thumbnail[..., 1] - before[..., 1], axis=1) / CONTRAST
             edge = steps.shape[1] // 8
             banded = bool(np.ptp(np.clip(0, steps[:, edge], steps[:, -1 - edge])) > 2 * _DEEPEST_BANDS)
         self._banded_frames = self._banded_frames + 1 if banded else 0
@@ -181,7 +252,5 @@ class PictureJudge:
 
     @staticmethod
     def _glare(view: View, covered: Mask) -> tuple[int, ...]:
-        if per_cell(view.grey).max() < _VEILED:  # type: ignore[arg-type]
-            return ()
-        darkest = _darkest_marks(view.grey, CELL_PX * 4 // 3)[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+        darkest = _darkest_marks(view.grey, _GLARE_PX)[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
         return tuple(np.flatnonzero(_washed_out(darkest) & ~covered).tolist())

@@ -2,11 +2,13 @@
 
 from itertools import islice
 
+import cv2
 import numpy as np
 
 from calibration.detect.autocorrelation import Seed, find_seeds
 from calibration.detect.boards import Found, board_on
 from calibration.detect.lattice import Lattice, fine_lattice, grow
+from calibration.detect.partial import why_partial
 from calibration.edges import Picture
 from calibration.grid import Grid
 from calibration.overhead import Pyramid
@@ -28,6 +30,8 @@ SEED_COST = 40
 """Trying a seed takes about as long as growing this many cells."""
 FINE_SEEDS, FINE_LATTICES = 20, 3
 """How many seeds are then tried for dots and thin lines, and how many of the lattices that they give."""
+STEEP = 0.7
+"""A cell that is foreshortened to less than this is seen from over 45°."""
 SPARE_CELLS = 4
 """By which a lattice may outgrow the board, so that a larger grid shows as such."""
 
@@ -45,16 +49,33 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
     short_side = min(pyramid.picture_wh)
     smallest_px = SMALLEST_SHARE * short_side / (max(size) + 1.5)
     seeds = find_seeds(pyramid, smallest_px, 1.1 * short_side / min(size))
-    found = _search(pyramid, seeds, size, MOST_CELLS)
+    lattices: list[Lattice] = []
+    found = _search(pyramid, seeds, size, MOST_CELLS, lattices)
     if isinstance(found, NoGrid) and found.problem is Problem.NO_BOARD:
         found = _search_for_fine_marks(pyramid, seeds, size) or found
-    if isinstance(found, Found) or smallest_px < SMALLEST_CELL_PX:
+    if isinstance(found, Found):
         return found
-    seeds = find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2)
-    small = _search(pyramid, seeds, size, MOST_CELLS // 4)
-    if isinstance(small, NoGrid):
+    if smallest_px >= SMALLEST_CELL_PX:
+        small = _search(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2), size, MOST_CELLS // 4)
+        if isinstance(small, Found):
+            return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
+    if found.problem is not Problem.NO_BOARD:
         return found
-    return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
+    if smallest_px >= SMALLEST_CELL_PX and _shows_from_the_side(pyramid, size, smallest_px):
+        return NoGrid(Problem.TOO_STEEP, size)
+    return NoGrid(why_partial(pyramid, lattices, size))
+
+
+def _shows_from_the_side(pyramid: Pyramid, size: tuple[int, int], smallest_px: float) -> bool:
+    """Whether the board is found once the picture is half as wide, as in a photo that was taken from a chair."""
+    picture, factor = pyramid.level(smallest_px / SMALLEST_CELL_PX)
+    narrow = Pyramid(cv2.resize(picture, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA))
+    seeds = find_seeds(narrow, smallest_px / factor, min(narrow.picture_wh) / min(size))
+    found = _search(narrow, seeds, size, MOST_CELLS // 4)
+    if isinstance(found, NoGrid):
+        return False
+    longest, shortest = np.linalg.svd(found.grid.steps_px() * (2, 1), compute_uv=False)
+    return bool(shortest < STEEP * longest)
 
 
 def find_at_scale(pyramid: Pyramid, size: tuple[int, int], cell_px: float) -> Found | NoGrid:
@@ -88,7 +109,10 @@ def _search_for_fine_marks(pyramid: Pyramid, seeds: list[Seed], size: tuple[int,
     return next(filter(None, boards), None)
 
 
-def _search(pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], most_cells: int) -> Found | NoGrid:
+def _search(
+    pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], most_cells: int, failed: list[Lattice] | None = None
+) -> Found | NoGrid:
+    """The lattices that gave no board are added to `failed`."""
     places = np.array([seed.grid.to_picture([[0, 0], [1, 0], [0, 1]]) for seed in seeds]).reshape(-1, 3, 2)
     off_centre = np.hypot(*(places[:, 0] / pyramid.picture_wh - 0.5).T)
     scores = np.array([seed.strength for seed in seeds]) * (1 - off_centre)
@@ -105,6 +129,8 @@ def _search(pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], most_cel
         if isinstance(found, Found):
             return found
         cells += len(lattice.cells)
+        if failed is not None:
+            failed.append(lattice)
         scores *= _novelty(lattice, places)
         if found.seen and lattice.likeness * (1 - off_centre[chosen]) > weight:
             failure, weight = found, lattice.likeness * (1 - off_centre[chosen])

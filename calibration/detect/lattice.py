@@ -116,6 +116,12 @@ def snap_to_empty_rings(pyramid: Pyramid, grid: Grid, block: Block) -> Lattice |
     return _match(view, mark.template, 4, (0.1, 0.06, 0.04, 0.03), trust.ravel())
 
 
+def likeness_of_cells(view: Overhead, pattern: Field, reach: int = 3) -> Picture:
+    """For each cell, (rows, columns), its correlation with a one-cell pattern, within `reach` pixels of its place."""
+    surface = _likeness(bordered(view.field, reach), pattern)
+    return np.asarray(sliding_window_view(surface, (2 * reach + 1,) * 2)[::CELL, ::CELL].max(axis=(2, 3)))
+
+
 def _match(
     view: Overhead, pattern: Field, reach: int, tolerances: tuple[float, ...], trust: Picture | None = None
 ) -> Lattice | None:

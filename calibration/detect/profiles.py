@@ -58,7 +58,7 @@ class LineProfiles:
         scores, seen = (part[first : first + count - between] for part in self._marks[axis])
         weight = seen.sum(axis=0)
         marks = np.where(weight > 0.25 * len(seen), scores.sum(axis=0) / np.maximum(weight, 1e-6), np.nan)
-        pieces = self._pieces_at(0.5 * on_crossings)
+        pieces = self.pieces_at(0.5 * on_crossings)
         pieces = PIECE_WORTH * (pieces.T if axis else pieces)[first : first + count]
         if on_crossings:
             hidden = np.dstack([np.roll(pieces[:-1], 1, axis=1), pieces[:-1]])
@@ -81,8 +81,8 @@ class LineProfiles:
     def pieces_in_squares(self, block: Block) -> bool:
         """Whether the pieces on a block stand in its squares, rather than on the crossings between them."""
         bottom, right = block.top + block.rows, block.left + block.columns
-        in_squares = self._pieces_at(0.0)[block.top : bottom, block.left : right]
-        on_crossings = self._pieces_at(0.5)[block.top - 1 : bottom, block.left - 1 : right]
+        in_squares = self.pieces_at(0.0)[block.top : bottom, block.left : right]
+        on_crossings = self.pieces_at(0.5)[block.top - 1 : bottom, block.left - 1 : right]
         return bool((in_squares > 0.9).sum() > 2 * (on_crossings > 0.9).sum() + 2)
 
     @cached_property
@@ -94,7 +94,7 @@ class LineProfiles:
         on_crossings, in_squares = (np.sort(self._circles_at(at), axis=None)[-FEWEST_PIECES:] for at in (0.5, 0.0))
         return bool(on_crossings[0] > CLEAR_CIRCLE and on_crossings.mean() > in_squares.mean())
 
-    def _pieces_at(self, offset: float = 0.0) -> Picture:
+    def pieces_at(self, offset: float = 0.0) -> Picture:
         """For each cell, from 0 to 1, whether a piece stands `offset` off its centre."""
         return np.asarray(np.clip((self._circles_at(offset) - FAINT_CIRCLE) / (CLEAR_CIRCLE - FAINT_CIRCLE), 0, 1))
 

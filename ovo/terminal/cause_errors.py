@@ -31,7 +31,7 @@ def cannot_see(name: str, cause: Cause) -> Failure:
 def no_board(name: str, why: NoGrid | None, flag: str) -> Failure:
     """`flag` is the one that sets this command's board size."""
     if why is None or why.problem not in (Problem.LARGER_GRID, Problem.SMALLER_GRID):
-        return cannot_see(name, Cause.CUT_OFF if why and why.problem is Problem.CUT_OFF else Cause.NO_BOARD)
+        return cannot_see(name, Cause(why.problem.value) if why else Cause.NO_BOARD)
     more = "more" if why.problem is Problem.LARGER_GRID else "fewer"
     seen = f" ({why.seen[0]}x{why.seen[1]} were seen)" if why.seen else ""
     sentence = f"The board in {name} has {more} cells than the size that is set{seen}; give its size with {flag}."

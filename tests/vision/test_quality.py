@@ -17,6 +17,10 @@ def blurred(table, cells):
     return lambda picture: cv2.GaussianBlur(picture, (0, 0), cells * np.hypot(*(table.centres[1] - table.centres[0])))
 
 
+def white_patch(picture):
+    return cv2.rectangle(picture, (240, 160), (400, 320), (250, 250, 250), -1)
+
+
 def test_pale_barrels_on_a_dark_board_are_no_blur():
     board = {"wood": WOODS["walnut"], "style": "rings", "depth": 0.0, "burn": 0.6}
     table = Table(250, grade="plain", board=board, pieces={"woods": (WOODS["maple"],) * 4})
@@ -34,6 +38,22 @@ def test_blur_is_noticed_while_a_hand_is_in_view_and_so_is_its_end():
     scene = replace(table.scene, hands=(Hand(1, 2, 4, 1.57, 1.0),))
     assert table.see(scene, blurred(table, 0.14)).cause == Cause.BLUR
     assert [table.see(scene).cause for _ in range(3)][-1] is None
+
+
+def test_a_photo_that_is_smeared_in_one_direction_is_blurred():
+    table = Table(251, grade="plain")
+    length = round(0.9 * np.hypot(*(table.centres[1] - table.centres[0])))
+    assert table.see(spoil=lambda picture: cv2.blur(picture, (length, 1))).cause == Cause.BLUR
+
+
+@pytest.mark.parametrize("colour", [(245, 245, 245), (150, 60, 40)])
+def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_taken_away(colour):
+    table = Table(251, grade="plain")
+    corners = table.centres[[7, 10, 22, 19]].astype(np.int32)
+    for _ in range(3):
+        reading = table.see(spoil=lambda picture: cv2.fillConvexPoly(picture, corners, colour))
+        assert reading.cause == Cause.COVERED and {14, 15} <= set(reading.cause_cells) < set(range(6, 24))
+    assert [table.see(seconds=0.5).cause for _ in range(8)][-1] is None
 
 
 def test_darkness_is_named():
@@ -78,6 +98,9 @@ def test_barrels_that_jump_with_no_hand_near_are_a_gap():
     [
         (lambda picture: picture // 20, Cause.DARK),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 12), Cause.BLUR),
+        (lambda picture: cv2.blur(picture, (1, 45)), Cause.BLUR),
+        (lambda picture: cv2.add(picture, cv2.blur(white_patch(np.zeros_like(picture)), (90, 90))), Cause.GLARE),
+        (white_patch, None),
         (np.asarray, None),
     ],
 )

@@ -18,6 +18,7 @@ from simulator.people.script import Script
 from simulator.render.studio import Studio
 from tests.ovo.pipeline.filmed import setting
 from tests.web.fake_table import FakeJoinCodes, FakeTable
+from tools.stills.counting import spoiled
 from vision.frames import Frame
 from web.app import create_app
 from web.photo import photo_page
@@ -59,14 +60,28 @@ def test_a_bad_photo_gets_status_1_and_a_cure_and_a_bad_file_status_2(table, tmp
 
 
 def test_each_spoiled_photo_gets_its_cause_first(table):
-    spoiled = {
+    pictures = {
         Cause.BLUR: cv2.GaussianBlur(table, (0, 0), 7),
         Cause.NO_BOARD: np.full_like(table, 120),
         Cause.ALIKE_SYMBOLS: photo(
             pieces={"symbols": ("star",) * 4, "outlined": (False,) * 4, "inks": USUAL.pieces.inks[:1] * 4}
         ),
     }
-    assert [next(iter(causes(picture))) for picture in spoiled.values()] == list(spoiled)
+    assert [next(iter(causes(picture))) for picture in pictures.values()] == list(pictures)
+
+
+@pytest.mark.parametrize(
+    ("way", "seed"),
+    [("flat hand", 6), ("near", 8), ("slanted", 9)],
+)
+def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, seed):
+    cause, picture = spoiled(way, seed)
+    found = inspect_frames(Frame(picture, 0), (), 6)
+    assert list(found.perception.causes)[:1] == [cause]
+
+
+def test_a_checked_cloth_with_spare_barrels_is_no_covered_board():
+    assert list(causes(spoiled("bare table", 7)[1])) == [Cause.NO_BOARD]
 
 
 def test_a_barrel_out_of_place_is_named():

@@ -1,0 +1,60 @@
+"""What has become of the rest of a board of which only some cells show."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from calibration.detect.lattice import Lattice, likeness_of_cells
+from calibration.detect.marks import RULED
+from calibration.detect.profiles import LineProfiles
+from calibration.overhead import Block, Overhead, Pyramid
+from calibration.problems import Problem
+
+# These were set on rendered tables: see tools/stills.
+FEWEST_CELLS, LEAST_LIKENESS, MOST_SCATTER = 8, 0.62, 0.05
+"""Of a lattice that may be part of a board. Wood grain, print and rows of spare pieces give poorer ones."""
+LEAST_SHOWN, MOST_SHOWN = 0.35, 0.9
+"""The share of cells that show a mark or a piece, below which there is no board, and above which it is whole."""
+_SHOWN, _BLANK = 0.6, 0.45
+"""The evidence, up to 1, from which a cell shows, and below which it plainly does not."""
+_OUTSIDE_WORTH = 0.4
+"""Of a cell beyond the picture's edge, as the board is placed: less than one that shows, and more than a blank one."""
+_TIDY = 0.02
+_MOST_TRIED = 3
+
+
+def why_partial(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]) -> Problem:
+    """For the lattices of a search that found no board."""
+    parts = sorted((each for each in lattices if _may_be_part(each, size)), key=_support, reverse=True)
+    answers = [_explained(pyramid, part, max(size)) for part in parts[:_MOST_TRIED]]
+    if any(shown > MOST_SHOWN for shown, _ in answers):
+        return Problem.NO_BOARD
+    return next((problem for shown, problem in answers if problem and shown >= LEAST_SHOWN), Problem.NO_BOARD)
+
+
+def _support(lattice: Lattice) -> float:
+    return len(lattice.cells) * lattice.likeness**4
+
+
+def _may_be_part(lattice: Lattice, size: tuple[int, int]) -> bool:
+    block = Block.around(lattice.cells)
+    clear = len(lattice.cells) >= FEWEST_CELLS and lattice.likeness > LEAST_LIKENESS and lattice.scatter < MOST_SCATTER
+    return clear and max(block.columns, block.rows) <= max(size) + 2
+
+
+def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Problem | None]:
+    """With the board placed where most of it shows: the share that does, and what is wrong with the rest."""
+    block = Block.around(lattice.cells)
+    view = Overhead(pyramid, lattice.grid, block.grown(max(side - min(block.columns, block.rows), 1)))
+    marks = likeness_of_cells(view, lattice.pattern) / lattice.likeness
+    evidence = np.clip(np.maximum(marks, LineProfiles(view, RULED, lattice.cells).pieces_at()), 0, 1)
+    outside = view.seen < 0.6
+    shown, blank = (evidence > _SHOWN) & ~outside, (evidence < _BLANK) & ~outside
+    worth = sliding_window_view(shown + _OUTSIDE_WORTH * outside, (side, side)).sum(axis=(2, 3))
+    top, left = np.unravel_index(worth.argmax(), worth.shape)
+    board = np.s_[top : top + side, left : left + side]
+    # A row of pieces that are not plainly round is blank too, but only one cell wide.
+    hidden = sliding_window_view(blank[board], (2, 2)).all(axis=(2, 3)).any()
+    # The picture's edge leaves the other cells whole, so that their lattice is tidy.
+    cut_off = outside[board].any() and lattice.scatter < _TIDY
+    problem = Problem.COVERED if hidden else Problem.CUT_OFF if cut_off else None
+    return float(shown[board].mean()), problem

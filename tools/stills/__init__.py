@@ -1,0 +1,1 @@
+"""Spoiled photos of the start position, to measure `ovo inspect` with."""

@@ -1,0 +1,26 @@
+"""Spoils rendered photos of the start position, and counts how often `ovo inspect` names the cause first."""
+
+import argparse
+
+import cv2
+
+from tools.stills.counting import WAYS, misses
+
+FIRST_SEED = 8000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.stills", description=__doc__)
+    parser.add_argument("--first", type=int, default=FIRST_SEED, help="the first seed")
+    parser.add_argument("--count", type=int, default=8, help="how many tables")
+    parser.add_argument("--way", action="append", choices=WAYS, help="only this way of spoiling")
+    asked = parser.parse_args()
+    cv2.setNumThreads(1)
+    for way in asked.way or WAYS:
+        missed = misses(way, range(asked.first, asked.first + asked.count))
+        instead = ", ".join(f"{seed}: {said}" for seed, said in missed.items())
+        print(f"{way:17} {asked.count - len(missed)} of {asked.count}  {instead}".rstrip(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
