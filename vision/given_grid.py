@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 
 from calibration.detect.finder import find_grid
+from calibration.detect.partial import slip
 from calibration.grid import Grid
+from calibration.overhead import Pyramid
 from referee.causes import Cause
 from vision.frames import Frame, Picture
 from vision.model.runtime import logarithm
@@ -16,6 +18,8 @@ _MOST_OFF_CELLS = 0.4
 """How far a given corner may lie from that of a board that is plainly found."""
 _LEAST_REPETITION = 0.6
 """On 16 rendered sets, corners given roughly right scored 0.70 or more, and wrong ones 0.54 or less."""
+_MOST_SLIP = 0.1
+"""On 24 rendered pictures, corners given roughly right scored below 0, and those a cell off mostly above this."""
 _SIDE_PX = 16
 _SLACK_CELLS = 0.05
 """The blur that forgives a finger's error."""
@@ -63,7 +67,7 @@ class GivenGrid:
         if isinstance(found, Grid):
             near = min(map(self.grid.distance_to, found.turns())) <= _MOST_OFF_CELLS
             return None if near or self._restored else Cause.GRID_OFF
-        # Corners are given by hand for boards that cannot be found, so here it is enough that the cells repeat.
+        # Corners are given by hand for boards that cannot be found, so the cells need only repeat, and end there.
         if repetition(picture_bgr, self.grid) >= _LEAST_REPETITION:
-            return None
+            return Cause.GRID_OFF if slip(Pyramid(picture_bgr), self.grid) > _MOST_SLIP else None
         return why_no_board(picture_bgr, self.grid.columns) or Cause.GRID_OFF

@@ -1,12 +1,14 @@
-"""What has become of the rest of a board of which only some cells show."""
+"""Where a board lies of which the finder could not make sure, and why only some of its cells show."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from calibration.detect.lattice import Lattice, likeness_of_cells
-from calibration.detect.marks import RULED
+from calibration.detect.marks import RULED, unit
 from calibration.detect.profiles import LineProfiles
-from calibration.overhead import Block, Overhead, Pyramid
+from calibration.edges import Picture
+from calibration.grid import Grid, Points
+from calibration.overhead import Block, Overhead, Pyramid, tiles
 from calibration.problems import Problem
 
 # These were set on rendered tables: see tools/stills.
@@ -31,6 +33,22 @@ def why_partial(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]
     return next((problem for shown, problem in answers if problem and shown >= LEAST_SHOWN), Problem.NO_BOARD)
 
 
+def slip(pyramid: Pyramid, grid: Grid) -> float:
+    """By how much, from -1 to 1, a line beyond the grid is more like cells than the grid's last on the other side."""
+    block = Block(0, 0, grid.columns, grid.rows)
+    view = Overhead(pyramid, grid, block.grown(1))
+    likeness = likeness_of_cells(view, unit(np.median(tiles(view.field)[1:-1, 1:-1], axis=(0, 1))))
+    typical = max(float(np.quantile(likeness[1:-1, 1:-1], 0.75)), 0.1)
+    evidence = _evidence(view, block.cells(), likeness / typical)
+    lines = evidence[1:-1].mean(axis=0), evidence[:, 1:-1].mean(axis=1)
+    return max(float(max(each[0] - each[-2], each[-1] - each[1])) for each in lines)
+
+
+def _evidence(view: Overhead, sure_cells: Points, marks: Picture) -> Picture:
+    """For each cell of the view, from 0 to 1, how plainly it shows a mark or a piece."""
+    return np.asarray(np.clip(np.maximum(marks, LineProfiles(view, RULED, sure_cells).pieces_at()), 0, 1))
+
+
 def _support(lattice: Lattice) -> float:
     return len(lattice.cells) * lattice.likeness**4
 
@@ -45,8 +63,7 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
     """With the board placed where most of it shows: the share that does, and what is wrong with the rest."""
     block = Block.around(lattice.cells)
     view = Overhead(pyramid, lattice.grid, block.grown(max(side - min(block.columns, block.rows), 1)))
-    marks = likeness_of_cells(view, lattice.pattern) / lattice.likeness
-    evidence = np.clip(np.maximum(marks, LineProfiles(view, RULED, lattice.cells).pieces_at()), 0, 1)
+    evidence = _evidence(view, lattice.cells, likeness_of_cells(view, lattice.pattern) / lattice.likeness)
     outside = view.seen < 0.6
     shown, blank = (evidence > _SHOWN) & ~outside, (evidence < _BLANK) & ~outside
     worth = sliding_window_view(shown + _OUTSIDE_WORTH * outside, (side, side)).sum(axis=(2, 3))

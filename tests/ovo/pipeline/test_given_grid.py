@@ -16,6 +16,7 @@ from vision.frames import Frame
 TABLE = Studio(setting(3, "plain")).shoot(Script().scene_at(0), 0)
 RIGHT = find_grid(TABLE, 6, 6).corners_px() + 2
 OUTER, CLOTH = RIGHT + 0.3 * (RIGHT - RIGHT.mean(axis=0)), RIGHT * 0.2
+ONE_RIGHT, ONE_UP = (find_grid(TABLE, 6, 6).shifted(*step).corners_px() for step in ((1, 0), (0, -1)))
 
 
 def show(pipeline, picture, start):
@@ -28,9 +29,9 @@ def test_corners_beside_the_cells_are_named_and_make_no_move(findable, monkeypat
     show(pipeline, TABLE, 0)
     if not findable:
         monkeypatch.setattr(given_grid, "find_grid", lambda *_: NoGrid(Problem.NO_BOARD))
-    for start, corners, cause in ((3, OUTER, Cause.GRID_OFF), (6, CLOTH, Cause.GRID_OFF), (9, RIGHT, None)):
+    for number, corners in enumerate((OUTER, CLOTH, ONE_RIGHT, ONE_UP, RIGHT), 1):
         pipeline.set_corners(corners)
-        assert show(pipeline, TABLE, start).cause == cause
+        assert show(pipeline, TABLE, 3 * number).cause == (None if corners is RIGHT else Cause.GRID_OFF)
     assert all(isinstance(event, Unseen) for event in pipeline.standing.game.events)
 
 
