@@ -6,7 +6,8 @@ import ssl
 import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from http.client import HTTPSConnection
+from functools import partial
+from http.client import HTTPConnection, HTTPSConnection
 
 import pytest
 from cryptography import x509
@@ -23,15 +24,16 @@ class Phone:
     def __init__(self, data, port, code=None, sender="one"):
         self.port, self.code, self.sender = port, code, sender
         self.context = ssl.create_default_context(cafile=data / certificate.FILE_NAME)
+        self.connect = partial(HTTPSConnection, "127.0.0.1", port, timeout=PATIENCE, context=self.context)
 
     def ask(self, path, body=None, **headers):
         headers = {"Host": "ovo.local", "Content-Type": "application/json"} | headers
         headers |= {"Authorization": f"Bearer {self.code}"} if self.code else {}
-        with closing(HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.context)) as connection:
+        with closing(self.connect()) as connection:
             sent = json.dumps(body) if isinstance(body, dict) else body
             connection.request("GET" if body is None else "POST", path, sent, headers)
             answer = connection.getresponse()
-            return answer.status, answer.read().decode()
+            return answer.status, answer.read().decode(errors="replace")
 
     def send(self, content, taken_at=None):
         return self.ask(f"/api/phone/frame?sender={self.sender}&time={taken_at or time.monotonic()}", content)[0]
@@ -60,6 +62,18 @@ def test_frames_need_the_owners_code_and_keep_to_their_limits(referee):
     frame, owner = jpeg(picture(3)), referee.phone("owner")
     assert [referee.phone(who).send(frame) for who in (None, "guest")] == [401, 403]
     assert [owner.send(b"text"), owner.send(frame, "soon"), owner.send(frame + bytes(2_000_000))] == [400, 400, 413]
+
+
+@pytest.mark.parametrize(("who", "refusals"), [(None, {401}), ("guest", {403}), ("owner", set())])
+def test_a_device_has_the_same_rights_on_both_ports(referee, who, refusals):
+    secure, plain = referee.phone(who), referee.phone(who)
+    plain.connect = partial(HTTPConnection, "127.0.0.1", referee.port, timeout=PATIENCE)
+    reads = ("/api/state", "/api/games", "/api/players", "/api/camera", "/api/trial", "/api/uploads", "/api/backup")
+    writes = ("/api/corrections", "/api/settings", "/api/source", "/api/phone/claim", "/api/system/mains")
+    questions = [*((path, None) for path in reads), *((path, {"nonsense": 1}) for path in writes)]
+    answers = [[phone.ask(*question)[0] for question in questions] for phone in (secure, plain)]
+    assert answers[0] == answers[1]
+    assert set(answers[0]) & {401, 403} == refusals
 
 
 def test_https_sees_the_devices_own_address(referee):
