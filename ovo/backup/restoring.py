@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
@@ -30,8 +31,9 @@ from web.system.system_services import BackupRefusal, Restored
 _ASIDE = ".restoring-"
 _ABANDONED_SECONDS = 24 * 3600
 
-_Identity = tuple[str, datetime | None]
-"""A game's record and the time of its start, by which an import also knows it."""
+_Key = tuple[str, datetime | None]
+_Identity = tuple[_Key, ...]
+"""A game's record and the time of its start, by which an import also knows it; then what no correction changes."""
 
 
 def restore(logs: LogStore, stream: IO[bytes]) -> Restored:
@@ -58,18 +60,25 @@ class _KnownGames:
     def __init__(self, logs: LogStore) -> None:
         self._logs = logs
         self._identities: dict[GameFiles, _Identity] = {}
-        self._unmatched: dict[_Identity, list[GameFiles]] = {}
+        self._games: dict[_Key, list[GameFiles]] = {}
+        self._matched: set[GameFiles] = set()
         self.start_again()
 
     def start_again(self) -> None:
-        self._unmatched = defaultdict(list)
+        self._games, self._matched = defaultdict(list), set()
         for files in reversed(list(self._logs.all_files())):
             with suppress(Refused):
                 identity = self._identities[files] = self._identities.get(files) or _identity(files.read())
-                self._unmatched[identity].append(files)
+                for key in identity:
+                    self._games[key].append(files)
 
     def match(self, identity: _Identity) -> GameFiles | None:
-        return copies.pop() if (copies := self._unmatched.get(identity)) else None
+        for key in identity:
+            while copies := self._games.get(key):
+                if (files := copies.pop()) not in self._matched:
+                    self._matched.add(files)
+                    return files
+        return None
 
 
 @dataclass
@@ -128,7 +137,10 @@ class _Staging:
 
 
 def _identity(log: Log) -> _Identity:
-    return record_digest(log.game), log.started
+    # A log only grows, so its first events stay as they were written.
+    first = next((line for line in log.lines if line.get("events")), None)
+    opening = [(sha256(to_bytes([first])).hexdigest(), log.started)] if first and log.started else []
+    return (record_digest(log.game), log.started), *opening
 
 
 def _log(content: bytes) -> Log:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from ovo.backup import Backup, Restored, archive, restore, restoring
 from ovo.cli import main
 from ovo.store.finished_games import StoredGames
-from ovo.store.log_format import events_line, header_line, names_line
+from ovo.store.log_format import events_line, header_line, names_line, to_bytes
 from ovo.store.log_store import LogStore
 from ovo.store.media.photos import write_photos
 from ovo.store.setup.settings_file import read_settings, store_settings
@@ -95,6 +95,16 @@ def test_only_what_is_missing_is_added(old):
     after = games_in(old)
     assert (after["2"], after["4"], len(after)) == (before["2"], before["3"], 3)
     assert (LogStore(old).files_of("1").read().title, read_settings(old).learning) == ("A later title", False)
+
+
+def test_a_game_that_was_corrected_after_the_backup_is_not_added_again(tmp_path):
+    files = add_game(tmp_path, 0)
+    content, game = backup_of(tmp_path), files.read().game
+    with files.log.open("ab") as log:
+        log.write(to_bytes([events_line(game, Game(game.start, game.events[1:]), 20.0)]))
+    corrected = games_in(tmp_path)
+    assert files.read().game != game
+    assert (restored(tmp_path, content), games_in(tmp_path)) == (Restored(known_games=1), corrected)
 
 
 def test_two_games_that_are_alike_stay_two(old, new):
