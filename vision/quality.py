@@ -26,7 +26,7 @@ _WASHED_OUT, _ABOVE_THE_REST = 212, 30
 """Grey levels. Under glare even the darkest marks round a cell are this bright, and this much brighter than usual."""
 _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 """The same, for glare on a darker board. None of 150 simulated sets reaches both without it."""
-_SHARP_OUTLINE = 0.45
+_SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
 _MAYBE_HIDDEN, _HIDDEN_CELLS = -2.0, 0.9
 """The log odds from which a cell may be hidden, and how many such cells must be expected to be."""
@@ -110,8 +110,9 @@ def _pale_patch(grey: Picture) -> Cause | None:
         return None
     pale, usual = float(np.median(grey[washed_out])), float(np.median(grey))
     soft = cv2.blur(grey, (3, 3))
-    _, patches = cv2.connectedComponents((soft > pale - (pale - usual) / 3).view(np.uint8))
-    patch = np.isin(patches, patches[washed_out]).view(np.uint8)
+    bright = soft > (pale + usual) / 2
+    _, patches = cv2.connectedComponents(bright.view(np.uint8))
+    patch = np.isin(patches, patches[washed_out & bright]).view(np.uint8)
     outline = cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > 0
     steps = cv2.morphologyEx(soft, cv2.MORPH_GRADIENT, np.ones((CELL_PX // 4 - 1,) * 2, np.uint8))
     sharp = outline.any() and np.quantile(steps[outline], 0.25) > _SHARP_OUTLINE * (pale - usual)

@@ -13,6 +13,7 @@ from calibration.grid import Grid
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.runtime import Floats
+from vision.rectify import Rectifier
 
 _PRINT_PX = 256
 
@@ -78,7 +79,8 @@ def _lid(photo: Photo) -> Picture:
 
 
 def _dimmed(photo: Photo, noise: float) -> Picture:
-    return _bytes(photo.picture_bgr * (photo.dice.uniform(5, 17) / photo.picture_bgr.mean()) + photo.noise(noise))
+    level = Rectifier(photo.grid).view(photo.picture_bgr).grey.mean()
+    return _bytes(photo.picture_bgr * (photo.dice.uniform(5, 15) / level) + photo.noise(noise))
 
 
 def _soft(photo: Photo) -> Picture:
