@@ -58,3 +58,5 @@ class Reading:
     board_moved: bool = False
     turned_unseen: bool = False
     """The board lies at quite another angle than when it was last seen. It may be the camera that was turned."""
+    bold_seats: str = ""
+    """While the cause is faint symbols, the seats whose own are not."""

@@ -62,8 +62,8 @@ def _spoils(reading: Reading, foul: Foul, cells: set[int]) -> bool:
     """Whether what is wrong with the picture bears on a foul at these cells."""
     if reading.cause in (None, Cause.ALIKE_SYMBOLS):
         return False
-    if reading.cause == Cause.FAINT_SYMBOLS and foul.code not in _OF_FACES:
-        return False
+    if reading.cause == Cause.FAINT_SYMBOLS:
+        return foul.code in _OF_FACES and not (foul.leaves and foul.leaves.owners <= set(reading.bold_seats))
     return not reading.cause_cells or not cells.isdisjoint(reading.cause_cells)
 
 

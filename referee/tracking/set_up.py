@@ -62,7 +62,10 @@ def seated(board: Board, reading: Reading, whose: bool = True) -> tuple[Seat, ..
 
 
 def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State | None:
-    """The position that the board shows, if it is one or two moves from a start."""
+    """The position that the board shows, if it is one or two moves from a start.
+
+    Players who begin are not waited for because a barrel seems to be in the wrong home: it may be misread.
+    """
     seen = kinds(reading)
     if HIDDEN in seen or FLIPPED in seen:
         return None
@@ -78,8 +81,8 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
         for _ in range(_MOVES_IN):
             moves = ((state, move) for state in states for seat in on_turn(state) for move in legal_moves(state, seat))
             states = [apply(state, move) for state, move in moves if move.start in moved and move.end in moved]
-            if found := next((state for state in states if _shows(state, reading, True)), None):
-                return found
+            if found := [state for state in states if _shows(state, reading, whose=False)]:
+                return min(found, key=lambda state: sum(map(cost_of, reading.costs, state.faces)))
     return None
 
 

@@ -37,7 +37,7 @@ def _reading_to_json(reading: Reading, before: Reading | None) -> Json:
         (hand.visit, hand.side, hand.fingers, hand.contact, hand.lift, hand.tilt, hand.resting)
         for hand in reading.hands
     ]
-    names = "handled", "cause", "cause_cells", "blind", "board_moved", "turned_unseen"
+    names = "handled", "cause", "cause_cells", "blind", "board_moved", "turned_unseen", "bold_seats"
     rest = {name: getattr(reading, name) for name in names}
     return line | {name: each for name, each in (rest | {"hands": hands}).items() if each}
 
@@ -67,6 +67,7 @@ def _reading_from_json(line: Json, before: Reading) -> Reading:
         line.get("blind", False),
         line.get("board_moved", False),
         line.get("turned_unseen", False),
+        line.get("bold_seats", ""),
     )
 
 

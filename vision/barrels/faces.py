@@ -12,6 +12,7 @@ from referee.parameters import BESIDE_A_HAND, MOST_CELL_COST, MOST_SEAT_COST
 from referee.reading import FACES, Costs, Reading
 from referee.state import EMPTY, FLIPPED
 from vision.barrels.emptiness import Emptiness, unlikeness
+from vision.barrels.engravings import engraved_cells
 from vision.barrels.odds_scale import OddsScale
 from vision.barrels.set_profile import SetProfile, TopMatch
 from vision.barrels.symbols import RADII, SIDE_PX, SPAN, USUAL_RADIUS, Top
@@ -21,7 +22,8 @@ from vision.pipeline import SHARPER, Observation, VisionPipeline
 
 _MAYBE_OCCUPIED, _MAYBE_HANDLED = -5.0, -2.0
 """Log odds above which a cell's top is cut out, and cut out again."""
-_SURELY_HANDLED = 2.0
+_SURELY_HANDLED, _PLAINLY_A_SYMBOL = 2.0, 6.0
+"""Log odds."""
 _TURNED_DEGREES = 45
 """Arms that seem to come from so far round may be taken for a neighbour's."""
 _RARELY_ENGRAVED = 3.0
@@ -40,12 +42,12 @@ class FaceReader:
         self.radius = USUAL_RADIUS
         self.trouble: Cause | None = None
         """What is wrong with the symbols of the last set-up."""
-        self._size = size
+        self._size, self._board = size, Board(size)
         self._occupied_scale, self._symbol_scale = OddsScale(), OddsScale()
         self._emptiness = Emptiness()
         self._unlikeness: dict[int, float] = {}
         """Of the cells that were last read with no hand near, and have a picture of their own when empty."""
-        self._sides = Board(size).homes(SEATINGS[-1])
+        self._sides = self._board.homes(SEATINGS[-1])
         self._seats: tuple[Seat, ...] = ()
         """Of the running game; none while a set-up is awaited."""
         self._askew: float | None = None
@@ -58,6 +60,8 @@ class FaceReader:
         """The chance that something hid each top when it was cut out. A tall barrel's top leans out of its cell."""
         self._final: dict[int, float] = {}
         """For the cells whose top was cut out with no hand near, the picture's blur then."""
+        self._in_view: set[int] = set()
+        """The cells that have not been hidden since their top was cut out."""
         self._fresh: set[int] = set()
         """The cells whose top has not been learned from."""
         self._unlearned: set[int] = set()
@@ -85,8 +89,14 @@ class FaceReader:
         self._match(renewed, vision)
         self._price({*cells.read, *renewed}, vision)
         self._unlearned.update(cells.settled)
+        if observation.view and not self._seats and cells.settled and cells.at_rest().all():
+            never_empty = [cell for cell, empty in enumerate(cells.empties) if empty is None]
+            cells.learn_empty(
+                observation.view, engraved_cells(self._board, self._costs, never_empty, self.profile.tops)
+            )
         trusted = observation.view or not verdict.cause or verdict.cells
         visible = tuple((cells.visible.astype(float).round(1) * bool(trusted)).tolist())
+        self._in_view = {cell for cell in self._in_view if visible[cell]}
         odds = cells.handled if cells.read else ()
         handled = {cell: round(float(odds[cell]), 1) for cell in cells.read}
         cause, hands = verdict.cause or self.trouble, observation.hands
@@ -107,6 +117,7 @@ class FaceReader:
             verdict.blind,
             observation.board_moved,
             self._turned_unseen(vision) if observation.view else False,
+            self.profile.bold_seats() if cause == Cause.FAINT_SYMBOLS else "",
         )
 
     def _turned_unseen(self, vision: VisionPipeline) -> bool:
@@ -182,8 +193,10 @@ class FaceReader:
                 self._final.pop(cell, None)
             elif self._is_worth_cutting(cell, float(handled[cell]), vision.judge.blur):
                 x, y = (cells.outputs[cell, TOP] + divmod(cell, self._size)[::-1]).tolist()
-                self.tops[cell] = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
-                self._top_covers[cell] = vision.cover_at(x, y)
+                top = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
+                if not self._is_a_worse_cut(cell, top, vision):
+                    self.tops[cell], self._top_covers[cell] = top, vision.cover_at(x, y)
+                self._in_view.add(cell)
                 self._final.pop(cell, None)
                 if cell in cells.settled:
                     self._final[cell] = vision.judge.blur
@@ -196,6 +209,12 @@ class FaceReader:
         if cell not in self._final or blur < self._final[cell] - SHARPER:
             return True
         return handled > (_SURELY_HANDLED if blur > self._final[cell] + SHARPER else _MAYBE_HANDLED)
+
+    def _is_a_worse_cut(self, cell: int, top: Top, vision: VisionPipeline) -> bool:
+        """No barrel is flipped in plain view, and a symbol that is cut out off centre looks like none."""
+        if cell not in self._in_view or cell not in self._matches or self._matches[cell].symbol < _PLAINLY_A_SYMBOL:
+            return False
+        return self.profile.match(top, self._network_odds(cell, vision)).symbol < _PLAINLY_A_SYMBOL
 
     def _guess_symbols(self, vision: VisionPipeline) -> None:
         standing = [cell for cell in self.tops if vision.cells.occupied[cell] > 0]
@@ -216,7 +235,7 @@ class FaceReader:
 
     def _learn_at_a_call(self, vision: VisionPipeline) -> bool:
         """A game begun from the editor may have had no barrel of a player face up. Their call shows the symbol."""
-        homes = Board(self._size).homes(self._seats)
+        homes = self._board.homes(self._seats)
         shown = [cell for cell in self.tops if vision.cells.occupied[cell] > 0 and self._network_odds(cell, vision) > 0]
         return any(
             self.profile.adopt(seat, [self.tops[cell] for cell in shown if homes[cell] == seat])

@@ -127,13 +127,19 @@ class SetProfile:
         odds, best = sum(map(mul, features, SYMBOL_WEIGHTS)), max(scores.values())
         # A top that resembles no symbol says little of any.
         sharpness = SEAT_SHARPNESS * min(max((best - 0.45) / 0.3, 0), 1)
-        seats = {seat: sharpness * (best - score) for seat, score in scores.items()}
+        # Nor does it say much to be unlike a seat's tops if those are unlike each other, as numbered barrels are.
+        uniform = {seat: min(max((each.likeness - 0.7) / 0.2, 0), 1) for seat, each in self._symbols.items()}
+        seats = {seat: sharpness * uniform.get(seat, 1) * (best - score) for seat, score in scores.items()}
         return TopMatch(odds if self.complete else max(odds, network_odds), seats)
+
+    def bold_seats(self) -> str:
+        """The letters of those whose symbol is not faint."""
+        return "".join(seat for seat, symbol in self._symbols.items() if symbol.ink >= _FAINTEST_INK)
 
     def trouble(self) -> Cause | None:
         """What is wrong with the symbols themselves."""
         symbols = list(self._symbols.values())
-        if any(symbol.ink < _FAINTEST_INK for symbol in symbols):
+        if len(self.bold_seats()) < len(symbols):
             return Cause.FAINT_SYMBOLS
         for at, symbol in enumerate(symbols):
             for other in symbols[:at]:
