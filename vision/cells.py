@@ -50,6 +50,8 @@ class CellReader:
         self.visible = np.zeros(cells, np.float32)
         self.beside_a_hand = np.zeros(cells, bool)
         """When it was last read."""
+        self.covered_share = np.zeros(cells, np.float32)
+        """Likewise."""
         self.empties: list[Picture | None] = [None] * cells
         """Each cell as it last looked when it was known to be empty."""
         self.read: list[int] = []
@@ -119,7 +121,7 @@ class CellReader:
             self._read(patches, rectifier, cover.near)
         self.visible = self._visible_when_read * ~(covered | differs & ~wanted)
         self.read, self._was_near = [cell for cell in patches if self.visible[cell]], near
-        self.beside_a_hand[wanted] = near[wanted]
+        self.beside_a_hand[wanted], self.covered_share[wanted] = near[wanted], cover.share[wanted]
         self._touched[wanted] = ((self.visible < 1) | cover.fingers)[wanted]
         other = self.outputs[:, CHANGE.stop - 1] - self.outputs[:, CHANGE][:, :2].max(axis=1)
         sure = np.minimum(np.minimum(np.abs(before), np.abs(self.occupied)), other) > _SURE

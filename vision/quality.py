@@ -42,7 +42,7 @@ _LONGEST_STEP_SECONDS = 2.0
 _CUTS, _CUTS_SECONDS = 3, 10.0
 """So many jumps of the board in so short a time are a time-lapse."""
 _FINE_PX, _COARSE_PX = 1.0, 2.5
-_GLARE_PX = CELL_PX * 4 // 3
+_GLARE_PX, _SPOT_PX = CELL_PX * 4 // 3, (CELL_PX * 3 // 4, CELL_PX // 2)
 _FEWEST_CLEAR_CELLS = 6
 _ANOTHER_DETAIL = 0.08
 """The logarithm of the factor by which the fine detail of most cells must change."""
@@ -97,8 +97,12 @@ def _darkest_marks(grey: Picture, side_px: int) -> Picture:
     return np.asarray(cv2.erode(cv2.blur(grey, (2, 2)), np.ones((side_px, side_px), np.uint8)), np.uint8)
 
 
+def _median(grey: Picture) -> int:
+    return int(np.partition(grey, grey.size // 2, axis=None)[grey.size // 2])
+
+
 def _washed_out(darkest: Picture) -> Mask:
-    usual = int(np.partition(darkest, darkest.size // 2, axis=None)[darkest.size // 2])
+    usual = _median(darkest)
     limits = max(_WASHED_OUT, usual + _ABOVE_THE_REST), max(_VEILED, usual + _FAR_ABOVE_THE_REST), 250
     return np.asarray(darkest > min(limits))
 
@@ -253,5 +257,10 @@ class PictureJudge:
 
     @staticmethod
     def _glare(view: View, covered: Mask) -> tuple[int, ...]:
-        darkest = _darkest_marks(view.grey, _GLARE_PX)[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
-        return tuple(np.flatnonzero(_washed_out(darkest) & ~covered).tolist())
+        middles = (slice(CELL_PX // 2, None, CELL_PX),) * 2
+        darkest, nearer, middle = (_darkest_marks(view.grey, side)[middles] for side in (_GLARE_PX, *_SPOT_PX))
+        # A small spot leaves the cell's corners darker. Unlike a white barrel or square, it still brightens them.
+        usual = _median(darkest)
+        spots = (middle > _WASHED_OUT) & (nearer > max(_VEILED, usual + _FAR_ABOVE_THE_REST))
+        glaring = _washed_out(darkest) | (spots & (darkest > usual + _ABOVE_THE_REST))
+        return tuple(np.flatnonzero(glaring & ~covered).tolist())

@@ -169,7 +169,8 @@ class _Search:
             for proposal in self._proposals(rival):
                 if proposal.touch.possible[1] >= rival.clock[0] or proposal.deed.end is None:
                     cost, misfit, outlook = self._fit(rival, proposal)
-                    skipped = self._skipped(rival, proposal.touch.possible[0] if proposal.deed.end else rival.clock[0])
+                    time = proposal.touch.possible[0] if proposal.deed.end else rival.clock[0]
+                    skipped = self._skipped(rival, time, but=proposal.changes[-1][0].cell)
                     promise = rival.history.cost + cost + outlook + skipped + proposal.least_ruling
                     steps.append((promise, cost, misfit, outlook, rival, proposal))
         # Ruling on a deed takes most of the time, so only those that promise most get a ruling.
@@ -183,13 +184,14 @@ class _Search:
                 best = min(best, _promise(child))
         return [child for child in self._pruned(children) if _promise(child) < best + self._margin]
 
-    def _skipped(self, rival: Rival, time: float) -> float:
-        """`Rival.skipped`, once its clock has reached a time."""
+    def _skipped(self, rival: Rival, time: float, but: int | None = None) -> float:
+        """`Rival.skipped`, once its clock has reached a time, and a deed has changed the cell `but`."""
         faces, time = rival.history.faces, max(time, rival.clock[0])
         return sum(
             sighting.cost(EMPTY) - CONTRADICTS
             for cell, gap, sighting in self._arrivals
             if sighting.start + SLACK_SECONDS < time and faces[cell] == EMPTY and rival.gaps.get(cell, -1) < gap
+            if cell != but
         )
 
     def _proposals(self, rival: Rival) -> list[Proposal]:
@@ -226,7 +228,7 @@ class _Search:
             if deed.visit and (took_turn or meaning.table is not history.table):
                 use = Use(deed.visit, took_turn)
                 uses, crowding = (*uses, use), _crowding(uses, use)
-            skipped = self._skipped(rival, clock[0])
+            skipped = self._skipped(rival, clock[0], but=proposal.changes[-1][0].cell)
             yield Rival(meaning.costing(cost + crowding), misfit, outlook, uses, clock, gaps, skipped=skipped)
 
     def _peeked(self, rival: Rival, visit: Visit, most: float) -> Iterator[Rival]:

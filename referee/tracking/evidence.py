@@ -56,10 +56,10 @@ class Sighting:
         """For a history that has changed the cell in the gap before it."""
         return self.costs[FACES.index(face)]
 
-    def further_cost(self, face: str) -> float:
-        """For a history that has not."""
+    def further_cost(self, face: str, most_paid: float) -> float:
+        """For a history that has not. One that changed it earlier has paid only for the sightings since."""
         at = FACES.index(face)
-        more = self.costs[at] - self.charged[at]
+        more = self.costs[at] - min(self.charged[at], most_paid)
         return more if self.continued else max(more, parameters.REPEATED_READING * self.costs[at])
 
     def add(self, costs: Costs, seconds: float) -> None:
@@ -199,9 +199,10 @@ class Evidence:
         key = cell, gap, face, changed
         if key not in self._fits:
             sightings = self.sightings[cell][gap:]
-            costs = [
-                each.cost(face) if changed and not at else each.further_cost(face) for at, each in enumerate(sightings)
-            ]
+            costs, most_paid = [], 0.0 if changed else math.inf
+            for at, each in enumerate(sightings):
+                costs.append(each.cost(face) if changed and not at else each.further_cost(face, most_paid))
+                most_paid = max(most_paid, each.cost(face))
             outlook, changes, after = 0.0, 0, None
             for cost, sighting in zip(reversed(costs), reversed(sightings), strict=True):
                 seen = likeliest(sighting.mean)

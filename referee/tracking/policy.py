@@ -10,6 +10,7 @@ from referee.corrections import takes_turn
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
 from referee.game import Game
 from referee.reading import Reading
+from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Visit
@@ -213,14 +214,15 @@ class Policy:
         if foul.code in _OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
             return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
         seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if foul.start == foul.end else _FOUL_SECONDS)
-        if foul.code == FoulCode.BARREL_MISSING and not (
-            evidence.visits.calm_seconds and evidence.plainly_empty(min(cells))
-        ):
-            return False
+        if foul.code == FoulCode.BARREL_MISSING:
+            if not (evidence.visits.calm_seconds and evidence.plainly_empty(min(cells))):
+                return False
+            # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
+            seconds = min(seconds, max(sightings[-1].start + MISSING_AFTER_SECONDS - (foul.time or 0), 0))
         visit = history.last.deed.visit if history.last and foul.outcome == Outcome.OPEN else None
         if foul.outcome == Outcome.OPEN and visit is None:
             return False  # With no hand seen, it is as likely to be a misreading.
-        if visit and self._is_too_quick(visit):
+        if visit and foul.code != FoulCode.BARREL_MISSING and self._is_too_quick(visit):
             return False  # Part of the film is missing, or of what the hand did.
         if visit and (not visit.over or visit.rested):
             seconds = max(seconds, _HAND_SECONDS + max(max(map(visit.last_at, cells)) - (foul.time or 0), 0))

@@ -15,7 +15,7 @@ HIDDEN, SYMBOL = "?", "*"
 _LEEWAY = 1.5 * CONTRADICTS
 """How much a start position may contradict the board: a faint misreading must not keep a game from beginning."""
 _FAINT = 3.0
-"""A barrel in a home that reads as plain by no more than this has a faint symbol."""
+"""A barrel in a home that reads as plain by no more than this may show a faint symbol, if the set has such."""
 _MOVES_IN = 2
 
 
@@ -27,20 +27,20 @@ def kinds(reading: Reading) -> str:
     return "".join(SYMBOL if face.isupper() else face for face in faces)
 
 
-def _cost(costs: Costs, face: str, whose: bool) -> float:
+def _cost(costs: Costs, face: str, whose: bool, faint: bool) -> float:
     if face == EMPTY:
         return costs[0]
     symbol = min(costs[2:])
-    return min(symbol, max(costs[1], symbol - _FAINT)) + whose * max(cost_of(costs, face) - symbol - 1, 0)
+    return min(symbol, max(costs[1], symbol - _FAINT * faint)) + whose * max(cost_of(costs, face) - symbol - 1, 0)
 
 
 def _shows(state: State, reading: Reading, whose: bool) -> bool:
     """A hand may hide the middle of the board, but no cell that could be a home."""
-    total = 0.0
+    total, faint = 0.0, reading.cause == Cause.FAINT_SYMBOLS
     for face, home, costs, visible in zip(
         state.faces, state.board.homes(SEATINGS[-1]), reading.costs, reading.visible, strict=True
     ):
-        cost = _cost(costs, face, whose) if visible else CONTRADICTS * (home is not None or face != EMPTY)
+        cost = _cost(costs, face, whose, faint) if visible else CONTRADICTS * (home is not None or face != EMPTY)
         total += cost
         if cost >= CONTRADICTS or total > _LEEWAY:
             return False

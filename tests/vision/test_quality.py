@@ -114,3 +114,10 @@ def test_deep_rolling_bands_are_named_also_with_a_hand_in_view(depth, cause):
     table = Table(256, grade="plain").begin()
     scene = replace(table.scene, bands=depth, hands=(Hand(1, 2, 4, 1.57, 1.0),))
     assert [table.see(scene, seconds=0.4).cause for _ in range(4)][-1] == cause
+
+
+@pytest.mark.parametrize("seed", [254, 255, 256])
+def test_a_small_spot_of_glare_hides_the_barrel_under_it(seed):
+    table = Table(seed, grade="plain").begin()
+    reading = table.see(replace(table.scene, glare=(2, 0, 0.9, 0.95)))
+    assert (reading.cause, reading.visible[2], reading.visible[35]) == (Cause.GLARE, 0, 1)

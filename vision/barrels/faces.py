@@ -28,6 +28,8 @@ _TURNED_DEGREES = 45
 """Arms that seem to come from so far round may be taken for a neighbour's."""
 _RARELY_ENGRAVED = 3.0
 """Log odds against an engraving that has a symbol's very shape, size and contrast."""
+_FINGERTIP, _MAYBE_A_FINGER = 0.3, 3.0
+"""The share of a cell that a fingertip covers, and the most log odds of a barrel on a cell that is so covered."""
 _MOVES_IN = 2
 """With more barrels than this away from the edge, the board shows no start position."""
 _AGREES = 2.0
@@ -259,7 +261,11 @@ class FaceReader:
             occupied = float(vision.cells.occupied[cell])
             odds = match.symbol * BESIDE_A_HAND
             if vision.cells.beside_a_hand[cell]:
-                occupied *= BESIDE_A_HAND
+                # A fingertip looks much like a plain end.
+                share = float(vision.cells.covered_share[cell])
+                occupied = min(
+                    occupied * BESIDE_A_HAND, max(MOST_CELL_COST * (1 - share / _FINGERTIP), _MAYBE_A_FINGER)
+                )
             elif vision.judge.soft:
                 occupied = self._occupied_scale(occupied)
             else:
