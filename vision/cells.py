@@ -155,8 +155,9 @@ class CellReader:
     def learn_empty(self, view: View, cells: list[int]) -> None:
         """These cells are empty in this view."""
         for cell in cells:
+            misread = self.occupied[cell] > _SURELY_EMPTY or (self.empties[cell] is None and self.visible[cell] < 1)
             self.empties[cell] = view.patch(cell)
-            if self.occupied[cell] > _SURELY_EMPTY:
+            if misread:
                 self._settles_at[cell], self._unsettled[cell], self._touched[cell] = 0, True, True
         if cells and any(patch is None for patch in self.empties):
             self.learn_usual_empty([patch for patch in self.empties if patch is not None])

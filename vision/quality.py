@@ -30,6 +30,8 @@ _SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
 _MAYBE_HIDDEN, _HIDDEN_CELLS = -2.0, 0.9
 """The log odds from which a cell may be hidden, and how many such cells must be expected to be."""
+MAY_BE_A_LOGO = 4.0
+"""The log odds of being hidden that a mark across several cells can reach."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -143,8 +145,8 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
 class NeverSeen:
     """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
 
-    def __init__(self, cells: int) -> None:
-        self._cells = np.ones(cells, bool)
+    def __init__(self, columns: int, rows: int) -> None:
+        self._shape, self._cells = (rows, columns), np.ones(columns * rows, bool)
         self._verdict: Verdict | None = None
 
     def note(self, verdict: Verdict, view: View, hidden: Floats) -> None:
@@ -152,7 +154,10 @@ class NeverSeen:
         if self._verdict and not self._verdict.cause:
             return
         self._cells &= hidden > _MAYBE_HIDDEN
-        covered = sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS
+        # An arm reaches in over the edge. What lies in the middle alone may be the maker's logo.
+        edge = np.pad(np.zeros(np.subtract(self._shape, 2), bool), 1, constant_values=True).ravel()
+        plainly = (self._cells & (edge | (hidden > MAY_BE_A_LOGO))).any()
+        covered = plainly and sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS
         if covered and verdict.cause == Cause.GLARE:
             covered = _pale_patch(view.grey) == Cause.COVERED
         self._verdict = Verdict(Cause.COVERED, tuple(np.flatnonzero(self._cells).tolist())) if covered else Verdict()

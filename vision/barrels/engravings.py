@@ -2,8 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from referee.board import SEATINGS, Board, Seat
 from referee.reading import Costs
+from vision.cells import CellReader
+from vision.model.cell_net import HIDDEN
+from vision.quality import MAY_BE_A_LOGO
 
 _MOST_ODDS = 10.0
 """The log odds of a barrel that a logo or a painted home can reach."""
@@ -14,9 +19,14 @@ _FITS, _LEAD = 2.0, 2.0
 
 
 def engraved_cells(
-    board: Board, costs: Sequence[Costs], never_empty: Collection[int], seats_with_like_tops: Collection[Seat]
+    board: Board, costs: Sequence[Costs], cells: CellReader, seats_with_like_tops: Collection[Seat]
 ) -> list[int]:
     """In a start position every barrel is at home, so what has always looked rather like one elsewhere is none."""
+    never_empty = [cell for cell, empty in enumerate(cells.empties) if empty is None]
+    in_view = cells.at_rest()
+    unread = [cell for cell in never_empty if not in_view[cell] and 0 < cells.outputs[cell, HIDDEN] < MAY_BE_A_LOGO]
+    if np.count_nonzero(in_view) + len(unread) < len(costs):
+        return []
     odds = [each[0] - min(each[1:]) for each in costs]
 
     def misfit(seats: tuple[Seat, ...], share: float) -> float:
@@ -28,4 +38,4 @@ def engraved_cells(
     (least, seats), (second, _), *_ = sorted((misfit(seats, _RATHER_A_BARREL), seats) for seats in SEATINGS)
     if misfit(seats, 0) > _FITS or second < least + _LEAD or not set(seats) <= set(seats_with_like_tops):
         return []
-    return [cell for cell in never_empty if odds[cell] > 0 and not board.homes(seats)[cell]]
+    return [cell for cell in never_empty if (odds[cell] > 0 or cell in unread) and not board.homes(seats)[cell]]

@@ -91,11 +91,8 @@ class FaceReader:
         self._match(renewed, vision)
         self._price({*cells.read, *renewed}, vision)
         self._unlearned.update(cells.settled)
-        if observation.view and not self._seats and cells.settled and cells.at_rest().all():
-            never_empty = [cell for cell, empty in enumerate(cells.empties) if empty is None]
-            cells.learn_empty(
-                observation.view, engraved_cells(self._board, self._costs, never_empty, self.profile.tops)
-            )
+        if observation.view and not self._seats and cells.settled and not observation.hands and not verdict.cause:
+            cells.learn_empty(observation.view, engraved_cells(self._board, self._costs, cells, self.profile.tops))
         trusted = observation.view or not verdict.cause or verdict.cells
         visible = tuple((cells.visible.astype(float).round(1) * bool(trusted)).tolist())
         self._in_view = {cell for cell in self._in_view if visible[cell]}

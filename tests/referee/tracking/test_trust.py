@@ -322,3 +322,29 @@ def test_a_foul_is_announced_though_the_fingers_of_its_hand_were_hardly_seen():
     hand = table.enter("S", "e3", "a5", "a4", fingers=0.1, contact=0.01)
     table.wait(1).carry("a5", "a4")
     assert table.leave(hand).wait(2).warnings == {"not_your_barrel"}
+
+
+def test_players_who_begin_are_not_waited_for_because_a_barrel_seems_to_be_in_the_wrong_home():
+    table = TypedTable()
+    table.lay_out("....../....../....../....../....../......")
+    table.misread["a6"] = "S"
+    table.wait(5).lay_out("NNNNNN/....../....../....../....../SSSSSS")
+    assert table.wait(2).notice == "wrong_home"
+    assert table.move("S", "c1", "c2", then=4).move("N", "f6", "f5").record == ["S c1-c2", "N f6-f5"]
+
+
+def test_a_glimpse_of_an_empty_cell_does_not_make_a_move_onto_it_cheap():
+    table = TypedTable(MIDDLE, turn="S")
+    hand = table.enter("S", "d4", "e4")
+    table.wait(0.4).faces["d4"], table.in_part["e4"] = ".", 0.1
+    table.cover(hand, "d4")
+    table.wait(0.1).cover(hand, "e4", "d4")
+    table.in_part.clear()
+    table.wait(0.3).leave(hand).wait(4).put("S", "d4", "o")
+    assert table.record == ["S peeks"]
+
+
+def test_a_barrel_is_missing_as_soon_as_the_rules_say():
+    table = TypedTable(MIDDLE, turn="S").put("S", "b2", ".", then=29)
+    assert table.warnings == set()
+    assert table.wait(2.5).warnings == {"barrel_missing"}

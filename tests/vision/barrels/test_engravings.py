@@ -1,0 +1,38 @@
+"""The board's own marks do not keep a game from beginning, and barrels are not taken for marks."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.tracking import set_up
+from tests.vision.tables import Table
+
+
+def settled(table, scene=None):
+    *_, reading = (table.see(scene, seconds=0.5) for _ in range(8))
+    return reading
+
+
+@pytest.mark.parametrize(
+    ("seed", "seats"), [(148, "SWN"), (213, "SN"), (278, "SWNE"), (305, "WE"), (308, "WE"), (329, "SWNE")]
+)
+def test_a_logo_or_a_painted_home_is_learned_as_empty(seed, seats):
+    table = Table(seed, seats)
+    reading = settled(table)
+    assert (set_up.seated(table.state.board, reading), min(reading.visible) > 0) == (tuple(seats), True)
+
+
+@pytest.mark.parametrize("seed", [291, 323])
+def test_a_side_of_barrels_that_are_hard_to_make_out_still_plays(seed):
+    table = Table(seed, "SWNE")
+    assert set_up.seated(table.state.board, settled(table)) == ("S", "W", "N", "E")
+
+
+@pytest.mark.parametrize("flip", [0, 1])
+def test_a_spare_barrel_that_stood_on_the_board_from_the_first_is_still_one_too_many(flip):
+    table = Table(148, "SN")
+    spare = replace(table.scene.pieces[0], x=4, y=1, flip=flip)
+    notice = set_up.awaited(
+        table.state.board, settled(table, replace(table.scene, pieces=(*table.scene.pieces, spare)))
+    )
+    assert "e5" in notice.cells
