@@ -135,7 +135,7 @@ class Pipeline:
         if memory is not None:
             self._memory = Memory.from_json(memory)
             self._use_grid(self._memory.grid, self._memory.by_hand, restored=True)
-            self.faces.radius, self.faces.profile = self._memory.radius, SetProfile({}, self._memory.plain_ends)
+            self.faces.cutter.radius, self.faces.profile = self._memory.radius, SetProfile({}, self._memory.plain_ends)
             self.tracker.peek_style = self._memory.peek_style
         if game is not None:
             known, self._learned = self._memory, self.tracker.resume(game).number
@@ -178,10 +178,14 @@ class Pipeline:
             self._remember_set()
 
     def _remember_set(self) -> None:
-        faces, self._learned_more = self.faces, False
-        empties = list(self.vision.cells.empties)
-        tops, plain_ends, peek_style = faces.profile.tops, faces.profile.plain_ends, self.tracker.peek_style
-        self._remember(tops=tops, plain_ends=plain_ends, radius=faces.radius, empties=empties, peek_style=peek_style)
+        profile, self._learned_more = self.faces.profile, False
+        self._remember(
+            tops=profile.tops,
+            plain_ends=profile.plain_ends,
+            radius=self.faces.cutter.radius,
+            empties=list(self.vision.cells.empties),
+            peek_style=self.tracker.peek_style,
+        )
 
     def _remember(self, **changes: Any) -> None:
         self._memory = replace(self._memory, **changes)

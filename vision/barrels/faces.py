@@ -15,14 +15,13 @@ from vision.barrels.emptiness import Emptiness, unlikeness
 from vision.barrels.engravings import engraved_cells
 from vision.barrels.odds_scale import OddsScale
 from vision.barrels.set_profile import SetProfile, TopMatch
-from vision.barrels.symbols import RADII, SIDE_PX, SPAN, USUAL_RADIUS, Top
+from vision.barrels.symbols import Top
+from vision.barrels.top_cutter import TopCutter
 from vision.frames import Frame
-from vision.model.cell_net import CONTENT, RADIUS, TOP
-from vision.pipeline import SHARPER, Observation, VisionPipeline
+from vision.model.cell_net import CONTENT
+from vision.pipeline import Observation, VisionPipeline
 
-_MAYBE_OCCUPIED, _MAYBE_HANDLED = -5.0, -2.0
-"""Log odds above which a cell's top is cut out, and cut out again."""
-_SURELY_HANDLED, _PLAINLY_A_SYMBOL = 2.0, 6.0
+_PLAINLY_A_SYMBOL = 6.0
 """Log odds."""
 _TURNED_DEGREES = 45
 """Arms that seem to come from so far round may be taken for a neighbour's."""
@@ -41,7 +40,7 @@ class FaceReader:
 
     def __init__(self, size: int) -> None:
         self.profile = SetProfile({})
-        self.radius = USUAL_RADIUS
+        self.cutter = TopCutter()
         self.trouble: Cause | None = None
         """What is wrong with the symbols of the last set-up."""
         self._size, self._board = size, Board(size)
@@ -56,19 +55,14 @@ class FaceReader:
         """The board's angle in the picture when the game began."""
         self._grid: Grid | None = None
         """Of the last view."""
-        self.tops: dict[int, Top] = {}
         self._matches: dict[int, TopMatch] = {}
-        self._top_covers = [0.0] * size**2
-        """The chance that something hid each top when it was cut out. A tall barrel's top leans out of its cell."""
-        self._final: dict[int, float] = {}
-        """For the cells whose top was cut out with no hand near, the picture's blur then."""
-        self._in_view: set[int] = set()
-        """The cells that have not been hidden since their top was cut out."""
-        self._fresh: set[int] = set()
-        """The cells whose top has not been learned from."""
         self._unlearned: set[int] = set()
         """The cells that have settled since they were last learned from."""
         self._costs: list[Costs] = [(0.0,) * len(FACES)] * size**2
+
+    @property
+    def tops(self) -> dict[int, Top]:
+        return self.cutter.tops
 
     @property
     def has_to_learn(self) -> bool:
@@ -95,7 +89,7 @@ class FaceReader:
             cells.learn_empty(observation.view, engraved_cells(self._board, self._costs, cells, self.profile.tops))
         trusted = observation.view or not verdict.cause or verdict.cells
         visible = tuple((cells.visible.astype(float).round(1) * bool(trusted)).tolist())
-        self._in_view = {cell for cell in self._in_view if visible[cell]}
+        self.cutter.note_hidden(visible)
         odds = cells.handled if cells.read else ()
         handled = {cell: round(float(odds[cell]), 1) for cell in cells.read}
         cause, hands = verdict.cause or self.trouble, observation.hands
@@ -139,11 +133,12 @@ class FaceReader:
 
     def end_game(self) -> None:
         self._seats, self.trouble, self._askew = (), None, None
-        self._final.clear()
+        self.cutter.cut_anew()
 
     def forget_cells(self) -> None:
         """The cells have been given other names."""
-        self.tops, self._matches, self._unlikeness, self._final, self._askew = {}, {}, {}, {}, None
+        self._matches, self._unlikeness, self._askew = {}, {}, None
+        self.cutter.cut_anew(forget=True)
 
     def learn(self, faces: str, observation: Observation, vision: VisionPipeline) -> bool:
         """Learn from a frame that shows this position beyond doubt. Returns whether a top was learned."""
@@ -156,8 +151,8 @@ class FaceReader:
         vision.cells.learn_empty(observation.view, [cell for cell in cells if faces[cell] == EMPTY])
         known = {*self.profile.plain_ends, *(top for tops in self.profile.tops.values() for top in tops)}
         new = [cell for cell in cells if faces[cell] != EMPTY and cell in self.tops and self.tops[cell] not in known]
-        new = [cell for cell in new if cell in self._fresh and self._may_learn(cell, faces[cell])]
-        self._fresh.difference_update(cells)
+        new = [cell for cell in new if cell in self.cutter.fresh and self._may_learn(cell, faces[cell])]
+        self.cutter.fresh.difference_update(cells)
         for cell in new:
             self.profile.add(None if faces[cell] == FLIPPED else faces[cell], self.tops[cell])
         if any(faces[cell] == FLIPPED for cell in new):
@@ -180,49 +175,15 @@ class FaceReader:
         self._symbol_scale.learn([(self._matches[cell].symbol, faces[cell] != FLIPPED) for cell in barrels])
 
     def _cut_tops(self, frame: Frame, vision: VisionPipeline) -> list[int]:
-        """Returns the cells whose top is new or gone."""
-        assert vision.rectifier is not None
-        cells, renewed = vision.cells, []
-        handled, occupied = cells.handled, (cells.occupied > 0) & (cells.visible > 0)
-        if not self._seats and not self.tops and occupied.any():
-            self.radius = round(float(np.clip(np.median(cells.outputs[occupied, RADIUS]), *RADII)), 2)
-        for cell in cells.read:
-            if cells.occupied[cell] < _MAYBE_OCCUPIED:
-                renewed += [cell] * (self.tops.pop(cell, None) is not None)
-                self._final.pop(cell, None)
-            elif self._is_worth_cutting(cell, float(handled[cell]), vision.judge.blur):
-                x, y = (cells.outputs[cell, TOP] + divmod(cell, self._size)[::-1]).tolist()
-                top = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
-                if not self._is_a_worse_cut(cell, top, vision):
-                    self.tops[cell], self._top_covers[cell] = top, vision.cover_at(x, y)
-                self._in_view.add(cell)
-                self._final.pop(cell, None)
-                if cell in cells.settled:
-                    self._final[cell] = vision.judge.blur
-                self._fresh.add(cell)
-                renewed.append(cell)
-        return renewed
+        def is_plainly_a_symbol(cell: int, top: Top) -> bool:
+            return self.profile.match(top, self._network_odds(cell, vision)).symbol >= _PLAINLY_A_SYMBOL
 
-    def _is_worth_cutting(self, cell: int, handled: float, blur: float) -> bool:
-        """A top that has not been handled is not given up for a softer picture of it."""
-        if cell not in self._final or blur < self._final[cell] - SHARPER:
-            return True
-        return handled > (_SURELY_HANDLED if blur > self._final[cell] + SHARPER else _MAYBE_HANDLED)
-
-    def _is_a_worse_cut(self, cell: int, top: Top, vision: VisionPipeline) -> bool:
-        """No barrel is flipped in plain view, and a symbol that is cut out off centre looks like none."""
-        if cell not in self._in_view or cell not in self._matches or self._matches[cell].symbol < _PLAINLY_A_SYMBOL:
-            return False
-        return self.profile.match(top, self._network_odds(cell, vision)).symbol < _PLAINLY_A_SYMBOL
+        return self.cutter.cut(frame, vision, is_plainly_a_symbol)
 
     def _guess_symbols(self, vision: VisionPipeline) -> None:
         standing = [cell for cell in self.tops if vision.cells.occupied[cell] > 0]
-        if standing:
-            radius = round(float(np.clip(np.median(vision.cells.outputs[standing, RADIUS]), *RADII)), 2)
-            if abs(radius - self.radius) > 0.02:
-                self.radius = radius
-                self.tops = {cell: Top(top.picture_bgr, radius) for cell, top in self.tops.items()}
-                self.profile.plain_ends = []
+        if standing and self.cutter.fit_radius(standing, vision):
+            self.profile.plain_ends = []
         if sum(all(0 < at < self._size - 1 for at in divmod(cell, self._size)) for cell in standing) > _MOVES_IN:
             # A game is under way, so a side may well be full of plain ends.
             standing = [cell for cell in standing if self._network_odds(cell, vision) > 0]
@@ -259,10 +220,8 @@ class FaceReader:
             odds = match.symbol * BESIDE_A_HAND
             if vision.cells.beside_a_hand[cell]:
                 # A fingertip looks much like a plain end.
-                share = float(vision.cells.covered_share[cell])
-                occupied = min(
-                    occupied * BESIDE_A_HAND, max(MOST_CELL_COST * (1 - share / _FINGERTIP), _MAYBE_A_FINGER)
-                )
+                clear = 1 - float(vision.cells.covered_share[cell]) / _FINGERTIP
+                occupied = min(occupied * BESIDE_A_HAND, max(MOST_CELL_COST * clear, _MAYBE_A_FINGER))
             elif vision.judge.soft:
                 occupied = self._occupied_scale(occupied)
             else:
@@ -273,7 +232,7 @@ class FaceReader:
                 # With no picture of it empty, a top like this set's symbols is more often one than an engraving.
                 occupied += min(max(match.symbol, 0), _RARELY_ENGRAVED)
             if odds < 0 and cell in self._matches:  # A symbol that is partly hidden looks like none.
-                odds *= min(2 * (1 - self._top_covers[cell]), 1)
+                odds *= min(2 * (1 - self.cutter.covers[cell]), 1)
             barrel, plain, symbol = max(-occupied, 0), max(odds, 0), max(-odds, 0)
             # A top that is plainly not a player's symbol is sooner a marked plain end than that symbol misread.
             most = max(MOST_SEAT_COST, plain + 1)

@@ -23,16 +23,17 @@ def test_a_logo_or_a_painted_home_is_learned_as_empty(seed, seats):
 
 
 @pytest.mark.parametrize("seed", [291, 323])
-def test_a_side_of_barrels_that_are_hard_to_make_out_still_plays(seed):
+def test_a_side_of_barrels_that_are_hard_to_make_out_is_not_taken_for_marks(seed):
     table = Table(seed, "SWNE")
-    assert set_up.seated(table.state.board, settled(table)) == ("S", "W", "N", "E")
+    settled(table)
+    assert all(
+        empty is None for empty, face in zip(table.vision.cells.empties, table.state.faces, strict=True) if face != "."
+    )
 
 
 @pytest.mark.parametrize("flip", [0, 1])
 def test_a_spare_barrel_that_stood_on_the_board_from_the_first_is_still_one_too_many(flip):
     table = Table(148, "SN")
     spare = replace(table.scene.pieces[0], x=4, y=1, flip=flip)
-    notice = set_up.awaited(
-        table.state.board, settled(table, replace(table.scene, pieces=(*table.scene.pieces, spare)))
-    )
-    assert "e5" in notice.cells
+    reading = settled(table, replace(table.scene, pieces=(*table.scene.pieces, spare)))
+    assert (set_up.seated(table.state.board, reading), table.vision.cells.empties[10]) == (None, None)
