@@ -75,7 +75,7 @@ class CellReader:
         """The cells that were read, or had fingers at them, since their reference was taken."""
         self._touched = np.ones(cells, bool)
         """The cells that have had fingers at them since they were last read in plain view."""
-        self._was_near = np.ones(cells, bool)
+        self._was_near, self._was_covered = np.ones(cells, bool), np.zeros(cells, bool)
         self._usual_empty: Picture | None = None
 
     @property
@@ -104,7 +104,9 @@ class CellReader:
     def update(self, view: View, rectifier: Rectifier, cover: Cover, time: float, still: bool) -> None:
         """A `still` is a settled view by itself."""
         covered, near, first_look = cover.share >= _COVERED, cover.near & (not still), self._pattern is None
-        differs = self._differs(view.pattern, near)
+        # A barrel of the board's own wood may have come or gone, and the cell look much the same.
+        differs = self._differs(view.pattern, near) | (self._touched & self._was_covered)
+        self._was_covered = covered
         self._touched |= cover.fingers | still
         self._unsettled |= self._touched
         self._settles_at[near | differs] = time + _SETTLES_SECONDS * (not still and not first_look)

@@ -70,7 +70,7 @@ class VisionPipeline:
         self._background: Background | None = None
         self._gate = MotionGate()
         self._verdict = Verdict()
-        self._never_seen = NeverSeen(columns, rows)
+        self._never_seen = NeverSeen(columns * rows)
         self._looked = self._moved = self._explained = -math.inf
         self._softest = 0.0
         """The most blur at which cells were read since all were last read."""

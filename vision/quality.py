@@ -145,8 +145,8 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
 class NeverSeen:
     """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
 
-    def __init__(self, columns: int, rows: int) -> None:
-        self._shape, self._cells = (rows, columns), np.ones(columns * rows, bool)
+    def __init__(self, cells: int) -> None:
+        self._cells = np.ones(cells, bool)
         self._verdict: Verdict | None = None
 
     def note(self, verdict: Verdict, view: View, hidden: Floats) -> None:
@@ -154,13 +154,17 @@ class NeverSeen:
         if self._verdict and not self._verdict.cause:
             return
         self._cells &= hidden > _MAYBE_HIDDEN
-        # An arm reaches in over the edge. What lies in the middle alone may be the maker's logo.
-        edge = np.pad(np.zeros(np.subtract(self._shape, 2), bool), 1, constant_values=True).ravel()
-        plainly = (self._cells & (edge | (hidden > MAY_BE_A_LOGO))).any()
-        covered = plainly and sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS
+        covered = sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
             covered = _pale_patch(view.grey) == Cause.COVERED
         self._verdict = Verdict(Cause.COVERED, tuple(np.flatnonzero(self._cells).tolist())) if covered else Verdict()
+
+    def _may_be_a_logo(self, view: View, hidden: Floats) -> bool:
+        """An arm reaches in over the edge, and paper hides the cells' own marks. The maker's logo does neither."""
+        detail = per_cell(np.abs(view.pattern))
+        if self._cells.reshape(detail.shape)[1:-1, 1:-1].sum() < self._cells.sum() or hidden.max() > MAY_BE_A_LOGO:
+            return False
+        return bool(detail.ravel()[self._cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
 
     def overrule(self, verdict: Verdict) -> Verdict:
         """White paper is taken for glare at first."""
@@ -265,7 +269,6 @@ class PictureJudge:
         middles = (slice(CELL_PX // 2, None, CELL_PX),) * 2
         darkest, nearer, middle = (_darkest_marks(view.grey, side)[middles] for side in (_GLARE_PX, *_SPOT_PX))
         # A small spot leaves the cell's corners darker. Unlike a white barrel or square, it still brightens them.
-        usual = _median(darkest)
-        spots = (middle > _WASHED_OUT) & (nearer > max(_VEILED, usual + _FAR_ABOVE_THE_REST))
-        glaring = _washed_out(darkest) | (spots & (darkest > usual + _ABOVE_THE_REST))
+        spots = (middle > _WASHED_OUT) & (nearer > max(_VEILED, _median(nearer) + _FAR_ABOVE_THE_REST))
+        glaring = _washed_out(darkest) | (spots & (darkest > _median(darkest) + _ABOVE_THE_REST))
         return tuple(np.flatnonzero(glaring & ~covered).tolist())

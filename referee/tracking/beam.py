@@ -127,8 +127,11 @@ class _Search:
         return self._merged([replace(each, cost=self._cost(each)) for each in aged])
 
     def _cost(self, rival: Rival) -> float:
-        held = rival.history.held
-        return rival.history.cost + rival.misfit + (held[0].cost(self._evidence.time) if held else 0.0)
+        history, held = rival.history, rival.history.held
+        waiting = held[0].cost(self._evidence.time) if held else 0.0
+        if history.pending and self._evidence.visits.calm_seconds and calls.lacks_one(history):
+            waiting += parameters.UNUSUAL
+        return history.cost + rival.misfit + waiting
 
     def _refitted(self, rival: Rival) -> Rival:
         evidence, faces = self._evidence, rival.history.faces

@@ -34,6 +34,12 @@ def shown(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
     yield _judged(history, seat, symbols, deed.time) if len(symbols) == len(home) else history
 
 
+def lacks_one(history: History) -> bool:
+    """Whether a caller has shown all of their home's barrels but one. People seldom stop there."""
+    calling = history.pending is not None and history.pending.why == Why.CALLING
+    return calling and len(history.astray) == barrels_each(history.state.seats) - 1
+
+
 def may_be_taking_off(history: History) -> list[Seat]:
     """The players whose call the barrels in hand may be. Whose they are must not count, or the page would tell."""
     state = history.state

@@ -348,3 +348,9 @@ def test_a_barrel_is_missing_as_soon_as_the_rules_say():
     table = TypedTable(MIDDLE, turn="S").put("S", "b2", ".", then=29)
     assert table.warnings == set()
     assert table.wait(2.5).warnings == {"barrel_missing"}
+
+
+def test_a_faint_last_symbol_completes_a_call():
+    table = show(TypedTable(SOUTH_HOME, turn="S"), ROW_1[:5], "SSSSS")
+    table.doubtful, table.doubt = {"f1": "o"}, 2.0
+    assert table.put("S", "f1", "S", then=3).state.winner == "S"
