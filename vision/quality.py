@@ -28,8 +28,8 @@ _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 """The same, for glare on a darker board. None of 150 simulated sets reaches both without it."""
 _SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
-_MAYBE_HIDDEN, _HIDDEN_CELLS = -2.0, 0.9
-"""The log odds from which a cell may be hidden, and how many such cells must be expected to be."""
+_MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
+"""The log odds from which a cell may be hidden, those that one must reach, and how many must be expected to be."""
 MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
 _DEEPEST_BANDS = 0.45
@@ -154,7 +154,9 @@ class NeverSeen:
         if self._verdict and not self._verdict.cause:
             return
         self._cells &= hidden > _MAYBE_HIDDEN
-        covered = sigmoid(hidden[self._cells]).sum() >= _HIDDEN_CELLS and not self._may_be_a_logo(view, hidden)
+        odds = hidden[self._cells]
+        likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
+        covered = likely and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
             covered = _pale_patch(view.grey) == Cause.COVERED
         self._verdict = Verdict(Cause.COVERED, tuple(np.flatnonzero(self._cells).tolist())) if covered else Verdict()

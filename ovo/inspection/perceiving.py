@@ -14,6 +14,8 @@ from referee.view import Standing, Status
 from web.camera.perception import CellPerception, Perception
 
 OF_THE_SYMBOLS = (Cause.FAINT_SYMBOLS, Cause.ALIKE_SYMBOLS)
+_MOST_OVERLOOKED = 2
+"""Barrels that may be taken for empty cells where the symbols are hard to see."""
 _ARM_CELLS = 1.5
 """How far beyond the board's edge an arm is drawn."""
 
@@ -30,8 +32,10 @@ def perception_of(standing: Standing, reading: Reading | None, grid: Grid | None
         # Flipped barrels look like faint symbols, and symbols that cannot be read like a wrong set-up.
         if cause not in OF_THE_SYMBOLS:
             causes[Cause.NOT_SET_UP] = cells
-        elif not _homes_are_filled(board, reading):
+        elif (missing := _missing_barrels(board, reading)) > _MOST_OVERLOOKED:
             causes = {Cause.NOT_SET_UP: cells}
+        elif missing:
+            causes[Cause.NOT_SET_UP] = cells
     seen = [_cell(costs, visible) for costs, visible in zip(reading.costs, reading.visible, strict=True)]
     return Perception(causes, read, seen, [_arm(hand, grid) for hand in reading.hands])
 
@@ -45,9 +49,11 @@ def _not_set_up(board: Board, reading: Reading) -> tuple[Cell, ...] | None:
     return () if all(reading.visible) else None
 
 
-def _homes_are_filled(board: Board, reading: Reading) -> bool:
-    occupied = [kind != EMPTY for kind in set_up.kinds(reading)]
-    return any(occupied == [home is not None for home in board.homes(seats)] for seats in SEATINGS)
+def _missing_barrels(board: Board, reading: Reading) -> float:
+    """From the nearest start position. Endless if a barrel stands outside the homes."""
+    occupied = {at for at, kind in enumerate(set_up.kinds(reading)) if kind != EMPTY}
+    starts = ({at for at, home in enumerate(board.homes(seats)) if home} for seats in SEATINGS)
+    return min((len(homes - occupied) for homes in starts if occupied <= homes), default=math.inf)
 
 
 def _cell(costs: Costs, visible: float) -> CellPerception:

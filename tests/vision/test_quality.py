@@ -1,6 +1,7 @@
 """The picture is judged before the board, and what cannot be trusted is not read."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from referee.causes import Cause
 from simulator.render.setting import WOODS
 from simulator.scene import Hand, Scene
 from tests.vision.tables import Table
-from vision.quality import why_no_board
+from vision.quality import NeverSeen, Verdict, why_no_board
 
 
 def blurred(table, cells):
@@ -54,6 +55,17 @@ def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_tak
         reading = table.see(spoil=lambda picture: cv2.fillConvexPoly(picture, corners, colour))
         assert reading.cause == Cause.COVERED and {14, 15} <= set(reading.cause_cells) < set(range(6, 24))
     assert [table.see(seconds=0.5).cause for _ in range(8)][-1] is None
+
+
+@pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([1, -1], Cause.COVERED), ([1], None)])
+def test_cells_that_are_all_a_little_doubtful_are_not_covered(odds, cause):
+    never_seen = NeverSeen(36)
+    never_seen.note(
+        Verdict(),
+        SimpleNamespace(pattern=np.ones((144, 144), np.float32)),
+        np.array(odds + [-7] * (36 - len(odds)), np.float32),
+    )
+    assert never_seen.overrule(Verdict()).cause == cause
 
 
 def test_darkness_is_named():

@@ -51,7 +51,7 @@ def _laid_on(photo: Photo, look: Floats, width: float, height: float, crumpled: 
     layer = cv2.warpPerspective(np.dstack([look, np.ones(look.shape[:2], np.float32)]), warp, size)
     folds = cv2.resize(photo.noise(1)[:9, :12, :2], size, interpolation=cv2.INTER_CUBIC)
     places = np.dstack(np.meshgrid(*map(np.arange, size))) + folds * crumpled * cell_px
-    layer = cv2.GaussianBlur(cv2.remap(layer, places.astype(np.float32), None, cv2.INTER_LINEAR), (0, 0), 0.8)  # type: ignore[call-overload]
+    layer = cv2.GaussianBlur(cv2.remap(layer, places.astype(np.float32), None, cv2.INTER_LINEAR), (0, 0), 0.8)
     shadow = cv2.GaussianBlur(np.roll(layer[..., 3], round(cell_px / 6), (0, 1)), (0, 0), cell_px / 8)
     below = photo.picture_bgr * (1 - 0.4 * shadow[..., None]) * (1 - layer[..., 3:])
     return _bytes(below + layer[..., :3] * (1 + (0.03 + crumpled / 2) * folds[..., :1]) + photo.noise(1.5))

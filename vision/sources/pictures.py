@@ -149,7 +149,7 @@ def _heic_thumbnail(content: bytes, least_side: int) -> Picture | None:
     """The photo's own smaller copy, if it has one whose longer side is long enough."""
     from pillow_heif import HeifImageFile
 
-    with HeifImageFile(BytesIO(content)) as photo:
+    with HeifImageFile(BytesIO(content)) as photo:  # type: ignore[no-untyped-call]
         if not photo.draft(None, (least_side, 1) if photo.width > photo.height else (1, least_side)):
             return None
         return np.asarray(photo.convert("RGB"))[..., ::-1].copy()
