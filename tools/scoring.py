@@ -68,7 +68,7 @@ def _is_same(true: Json, told: Json) -> bool:
         all(true[key] == told.get(key) for key in _IDENTITY[true["kind"]])
         and told.get("cell") in (None, true.get("cell"))
         # A call is known only once its last barrel is shown, which is `until`.
-        and true["time"] - early <= told["time"] <= true.get("until", true["time"]) + late
+        and true["time"] - early <= told["time"] <= (true.get("until") or true["time"]) + late
     )
 
 

@@ -35,8 +35,10 @@ MAY_BE_A_LOGO = 4.0
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
-_SUDDEN_BLUR, _GETS_USED_SECONDS = 0.08, 8.0
+_SUDDEN_BLUR, _GETS_USED_SECONDS = 0.08, 20.0
 """So many cells more blur than usual spoil fine symbols, unless the set is learned again at that blur."""
+_BACK_IN_FOCUS = 0.9
+"""The share of its limit that blur must fall to again. A measure that wavers round the limit is no sharper picture."""
 _SOFT_BLUR = 0.065
 """From here on the cells are still read, but with less confidence."""
 _COVERED_SHARE, _COVERED_SECONDS = 0.6, 6.0
@@ -188,6 +190,7 @@ class PictureJudge:
     def __init__(self) -> None:
         self.blur = 0.0
         """In cells, as last measured."""
+        self._blurred = False
         self._usual_blur: float | None = None
         self._smeared = True
         """Only a photo stays smeared, so this is measured only until it has once been absent."""
@@ -233,7 +236,9 @@ class PictureJudge:
                 return Verdict(Cause.DARK, blind=True)
             self._measure_blur(view, covered, time)
         usual = self._usual_blur
-        if usual is not None and (self._smeared or self.blur > min(MOST_BLUR, math.hypot(usual, _SUDDEN_BLUR))):
+        most = math.inf if usual is None else min(MOST_BLUR, math.hypot(usual, _SUDDEN_BLUR))
+        self._blurred = self.blur > most * (_BACK_IN_FOCUS if self._blurred else 1)
+        if self._blurred or (self._smeared and usual is not None):
             return Verdict(Cause.BLUR)
         if time - self._clear_at > _COVERED_SECONDS:
             return Verdict(Cause.COVERED, tuple(np.flatnonzero(covered).tolist()))

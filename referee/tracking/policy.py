@@ -13,7 +13,7 @@ from referee.reading import Reading
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
-from referee.tracking.hand_state import SLACK_SECONDS, Visit
+from referee.tracking.hand_state import SLACK_SECONDS
 from referee.tracking.record import Record, same
 
 _HEAD_START = 0.7
@@ -187,10 +187,13 @@ class Policy:
         unseen = {board.index(move.start), board.index(move.end)}.intersection(rival.unconfirmed(evidence))
         return not unseen or (isinstance(move, Move) and evidence.visits.calm_seconds >= _GUESS_SECONDS)
 
-    def _is_too_quick(self, visit: Visit) -> bool:
-        """A visit just before it may have been the same hand's."""
-        start = min(each.start for each in (visit, *self._evidence.visits.since(visit.start - SLACK_SECONDS)))
-        return visit.over and not visit.rested and visit.end - start < _QUICKEST_SECONDS
+    def _is_too_quick(self, foul: Foul) -> bool:
+        """Whether hands were in view too briefly to have done it. Two visits in a row may be the same hand's."""
+        time, seen = foul.time or 0, self._evidence.visits
+        visits = [each for each in seen.since(time - 2 * SLACK_SECONDS) if each.start <= time + SLACK_SECONDS]
+        if not visits or not all(each.over and not each.rested for each in visits):
+            return False
+        return max(each.end for each in visits) - min(each.start for each in visits) < _QUICKEST_SECONDS
 
     def _may_accuse(self, rival: Rival, foul: Foul, final: bool) -> bool:
         evidence, reading, history = self._evidence, self._reading, rival.history
@@ -222,7 +225,7 @@ class Policy:
         visit = history.last.deed.visit if history.last and foul.outcome == Outcome.OPEN else None
         if foul.outcome == Outcome.OPEN and visit is None:
             return False  # With no hand seen, it is as likely to be a misreading.
-        if visit and foul.code != FoulCode.BARREL_MISSING and self._is_too_quick(visit):
+        if foul.start != foul.end and self._is_too_quick(foul):
             return False  # Part of the film is missing, or of what the hand did.
         if visit and (not visit.over or visit.rested):
             seconds = max(seconds, _HAND_SECONDS + max(max(map(visit.last_at, cells)) - (foul.time or 0), 0))

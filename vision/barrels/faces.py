@@ -19,10 +19,10 @@ from vision.barrels.symbols import Top
 from vision.barrels.top_cutter import TopCutter
 from vision.frames import Frame
 from vision.model.cell_net import CONTENT
-from vision.pipeline import Observation, VisionPipeline
+from vision.pipeline import SHARPER, Observation, VisionPipeline
 
-_PLAINLY_A_SYMBOL = 6.0
-"""Log odds."""
+_PLAINLY_A_SYMBOL, _MAYBE_BLURRED = 6.0, 3.0
+"""Log odds: of a symbol, and the most of a plain end in a picture that has grown soft."""
 _TURNED_DEGREES = 45
 """Arms that seem to come from so far round may be taken for a neighbour's."""
 _RARELY_ENGRAVED = 3.0
@@ -51,6 +51,8 @@ class FaceReader:
         self._sides = self._board.homes(SEATINGS[-1])
         self._seats: tuple[Seat, ...] = ()
         """Of the running game; none while a set-up is awaited."""
+        self._learned_blur = math.inf
+        """Of the picture, when the symbols were learned."""
         self._askew: float | None = None
         """The board's angle in the picture when the game began."""
         self._grid: Grid | None = None
@@ -128,6 +130,7 @@ class FaceReader:
     def use(self, seats: tuple[Seat, ...], profile: SetProfile, vision: VisionPipeline) -> None:
         """Go on with a game whose symbols are known."""
         self.profile, self.trouble, self._seats = profile, profile.trouble(), seats
+        self._learned_blur = vision.judge.blur or math.inf
         self._match(list(self.tops), vision)
         self._price(set(self.tops), vision)
 
@@ -233,6 +236,8 @@ class FaceReader:
                 occupied += min(max(match.symbol, 0), _RARELY_ENGRAVED)
             if odds < 0 and cell in self._matches:  # A symbol that is partly hidden looks like none.
                 odds *= min(2 * (1 - self.cutter.covers[cell]), 1)
+            if vision.judge.blur > self._learned_blur + 2 * SHARPER:  # So does one that is out of focus.
+                odds = max(odds, -_MAYBE_BLURRED)
             barrel, plain, symbol = max(-occupied, 0), max(odds, 0), max(-odds, 0)
             # A top that is plainly not a player's symbol is sooner a marked plain end than that symbol misread.
             most = max(MOST_SEAT_COST, plain + 1)
