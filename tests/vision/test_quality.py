@@ -11,7 +11,9 @@ from referee.causes import Cause
 from simulator.render.setting import WOODS
 from simulator.scene import Hand, Scene
 from tests.vision.tables import Table
+from vision import quality
 from vision.quality import NeverSeen, Verdict, why_no_board
+from vision.rectify import CELL_PX
 
 
 def blurred(table, cells):
@@ -39,6 +41,15 @@ def test_blur_is_noticed_while_a_hand_is_in_view_and_so_is_its_end():
     scene = replace(table.scene, hands=(Hand(1, 2, 4, 1.57, 1.0),))
     assert table.see(scene, blurred(table, 0.14)).cause == Cause.BLUR
     assert [table.see(scene).cause for _ in range(3)][-1] is None
+
+
+def test_a_blur_that_wavers_round_its_limit_stays_a_blur(monkeypatch):
+    table = Table(252, grade="plain")
+    causes = []
+    for share in (0.9, 1.05, 0.97, 1.05, 0.97, 0.8):
+        monkeypatch.setattr(quality, "blur_px", lambda *_, share=share: share * quality.MOST_BLUR * CELL_PX)
+        causes.append(table.see(seconds=2, still=True).cause)
+    assert causes == [None, *[Cause.BLUR] * 4, None]
 
 
 def test_a_photo_that_is_smeared_in_one_direction_is_blurred():

@@ -110,3 +110,11 @@ def test_a_hand_that_is_there_and_gone_too_quickly_for_its_foul_is_a_cut_in_the_
     table.carry("d1", "d2")
     table.wait(0.3).leave(hand).wait(2).move("N", "a6", "a5").move("S", "a1", "a2")
     assert (table.warnings, table.state.faces) == (set(), "".join(table.faces.values()))
+
+
+def test_a_foul_that_is_too_quick_is_not_told_later_either():
+    table = TypedTable().move("S", "c1", "c2")
+    hand = table.enter("N", "a6", "a3")
+    table.carry("a6", "a3")
+    table.wait(0.3).leave(hand).wait(0.2).move("S", "a1", "a2").move("N", "f6", "f5").wait(3)
+    assert (table.record, table.state.faces) == (["S c1-c2", "S a1-a2", "N f6-f5"], "".join(table.faces.values()))

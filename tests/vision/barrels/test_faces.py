@@ -3,6 +3,8 @@
 from dataclasses import replace
 from random import Random
 
+import cv2
+import numpy as np
 import pytest
 
 from referee.causes import Cause
@@ -54,6 +56,19 @@ def test_a_lathe_mark_or_a_knot_is_never_plainly_a_symbol():
     table = Table(247, pieces={"end_marks": ("centre", "knot")}).begin()
     scene, faces = scattered(table, 247, flipped=True)
     assert max(map(cost_of, table.see(scene, still=True).costs, faces)) < CONTRADICTS
+
+
+def test_no_top_is_plainly_a_plain_end_in_a_picture_that_has_grown_soft():
+    table = Table(240, grade="plain").begin()
+    flip_one(table)
+    scene, faces = scattered(table, 240, flipped=True)
+
+    def surest(reading):
+        return max(cost_of(reading.costs[cell], "S") for cell, face in enumerate(faces) if face == "o")
+
+    sharp, cell_px = surest(table.see(scene, still=True)), np.hypot(*(table.centres[1] - table.centres[0]))
+    soft = table.see(scene, lambda picture: cv2.GaussianBlur(picture, (0, 0), 0.095 * cell_px), 2, still=True)
+    assert surest(soft) < CONTRADICTS <= sharp
 
 
 def test_a_barrel_in_the_wrong_home_shows_its_own_symbol_before_any_game():
