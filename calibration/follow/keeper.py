@@ -44,6 +44,8 @@ LONGEST_RETRY_SECONDS = 2.4
 """Between alignments of a missed board. Up to this, they are a third of the time that it has been missed apart."""
 SEARCH_SECONDS, LOST_SECONDS = 1.5, 3.0
 """For how long the board may be missed before it is searched for, and before there is no grid."""
+HIDDEN_SHARE, HIDDEN_SECONDS = 0.3, 8.0
+"""A board that is missed with so many of its cells covered is taken to be under hands, for at most so long."""
 STEADY_SECONDS = 3.0
 """A board that had not moved for this long is taken to stay where it is while the picture is blurred."""
 UNTURNED_LEAD, TURNED_LEAD, TURNED_IN_VIEW_LEAD = 0.06, 0.15, 0.3
@@ -88,6 +90,7 @@ class _Board:
     tracked_at: float = -math.inf
     aligned_at: float = -math.inf
     missed_since: float | None = None
+    missed_under_hands: bool = False
     blurred: bool = False
 
     @property
@@ -113,7 +116,9 @@ class GridKeeper:
         self._board: _Board | None = None
         self._backoff = Backoff()
         self._failure = NoGrid(Problem.NO_BOARD)
-        self._time = self._gap = 0.0
+        self._time = math.inf
+        self._filmed = False
+        """Whether two pictures have come close together. A later pause is then a hold-up, and makes no photo."""
 
     def hold_names(self, hold: bool) -> None:
         """While held, cells keep their names however the board is turned. Otherwise names follow the picture."""
@@ -128,7 +133,8 @@ class GridKeeper:
 
     def update(self, picture_bgr: Picture, time: float, covered_cells: Picture | None = None) -> GridStatus:
         """Look at the next frame. `covered_cells`, bool (rows, columns), are those under hands in the last one."""
-        self._gap, self._time = abs(time - self._time), time
+        self._filmed |= self._since(time) < PHOTO_SECONDS
+        self._time = time
         picture_wh = picture_bgr.shape[1], picture_bgr.shape[0]
         if self._board and self._board.grid.picture_wh != picture_wh:
             self._adopt(cv2.resize(self._board.picture_bgr, picture_wh), Found(self._board.pose.resized(picture_wh), 0))
@@ -164,7 +170,7 @@ class GridKeeper:
         elif self._needs_keyframe(board, match, covered_cells):
             match = self._align(board, picture_bgr, match.grid, covered_cells, lost=False) or match
         if match is None:
-            return self._missed(board, picture_bgr)
+            return self._missed(board, picture_bgr, covered_cells)
         jumped = self._accept(board, picture_bgr, match)
         clear = board.keyframe.share > FRESH_SHARE and (covered_cells is None or not covered_cells.any())
         due = board.audit if clear and board.audit and board.audit.due(self._time) else None
@@ -189,9 +195,9 @@ class GridKeeper:
 
     def _accept(self, board: _Board, picture_bgr: Picture, match: Match) -> bool:
         """Take this as the board's place. Returns whether it has jumped there since the last frame of a film."""
-        in_a_film, jumped = self._gap < PHOTO_SECONDS, False
+        jumped = False
         if match is not board.match and (step := match.distance_to(board.grid)) > MOVED_CELLS:
-            jumped = in_a_film and step > JUMPED_CELLS
+            jumped = self._filmed and step > JUMPED_CELLS
             board.grid, board.moved_at = match.grid, self._time
         if jumped:
             board.to_learn = None  # Nobody looks for hands on a board that is moving.
@@ -251,18 +257,19 @@ class GridKeeper:
         """For a board that has been regained. None while it is worth waiting for a clearer view."""
         if turn.lead > (TURNED_LEAD if turn.quarters else UNTURNED_LEAD):
             return turn.quarters
-        can_wait = self._gap < PHOTO_SECONDS and self._missed_seconds(board) < LOST_SECONDS
+        can_wait = self._filmed and self._missed_seconds(board) < LOST_SECONDS
         return None if can_wait and distance_cells > IN_PLACE_CELLS else 0
 
-    def _missed(self, board: _Board, picture_bgr: Picture) -> GridStatus:
+    def _missed(self, board: _Board, picture_bgr: Picture, covered_cells: Picture | None) -> GridStatus:
         if board.missed_since is None:
             # Alignment brings back a board that is still near its place, so searches may become rare.
             board.missed_since, self._backoff = self._time, Backoff(LONGEST_WAIT_SECONDS)
+            board.missed_under_hands = covered_cells is not None and covered_cells.mean() > HIDDEN_SHARE
             self._failure = NoGrid(Problem.NO_BOARD)
         if board.blurred:
             return GridStatus(board.grid, moving=abs(board.missed_since - board.moved_at) < STEADY_SECONDS)
         missed = self._missed_seconds(board)
-        if (missed >= SEARCH_SECONDS or self._gap >= PHOTO_SECONDS) and (found := self._search(picture_bgr, None)):
+        if (missed >= SEARCH_SECONDS or not self._filmed) and (found := self._search(picture_bgr, None)):
             return self._regain(board, picture_bgr, found)
         if missed < LOST_SECONDS:
             return GridStatus(board.grid, moving=True)
@@ -290,9 +297,11 @@ class GridKeeper:
         if not self._backoff.due(picture_bgr, self._time):
             return None
         pyramid = Pyramid(picture_bgr)
-        if self._board and not self._backoff.calm and self._gap < PHOTO_SECONDS:
+        board = self._board
+        hidden = board is not None and board.missed_under_hands and self._missed_seconds(board) < HIDDEN_SECONDS
+        if board and self._filmed and (hidden or not self._backoff.calm):
             # Most likely somebody is in the way, and a full search would take long to fail.
-            found = find_at_scale(pyramid, self._size, self._board.grid.cell_px())
+            found = find_at_scale(pyramid, self._size, board.grid.cell_px())
         else:
             found = (near and find_near(pyramid, near)) or find_board(pyramid, self._size)
         if isinstance(found, Found):

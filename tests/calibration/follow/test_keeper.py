@@ -237,6 +237,19 @@ def test_a_board_behind_something_that_moves_gets_few_and_short_searches_and_a_f
     assert watch.error(MID_GAME, frames=45) < 0.07
 
 
+def test_hands_that_lie_on_the_board_get_no_full_search_for_a_while_however_slow_the_computer(searches):
+    watch, covered = Watch(studio("recess")), np.ones((6, 6), bool)
+    watch.show(MID_GAME)
+    hidden = BLANK.copy()
+    cv2.putText(hidden, "hands", (60, 280), cv2.FONT_HERSHEY_SIMPLEX, 6, (20, 20, 20), 5)
+    searches.clear()
+    for time in (1.5, 2.5, 4, 4.2, 6, 8):
+        watch.keeper.update(hidden, time, covered)
+    assert set(searches) == {"find_at_scale"}
+    watch.keeper.update(hidden, 40, covered)
+    assert searches[-1] == "find_board"
+
+
 def test_a_board_that_turns_up_far_away_is_found_while_the_camera_keeps_moving(searches):
     watch = Watch(studio(fill=0.55))
     scene = moved(2.5, 0.4, 30)

@@ -3,6 +3,7 @@
 import pytest
 
 from referee.events import Move, Unseen
+from referee.tracking import game_tracker
 from referee.tracking.tracker import Tracker
 from tests.referee.tracking.typed_table import TypedTable
 
@@ -23,6 +24,14 @@ def test_the_cause_is_named_while_it_lasts_and_the_turns_are_guessed_afterwards(
     assert (table.wait(3).record, spells(table)) == (["S b2-b3", "N a6-a5"], [(cause, True)])
     assert all(event.guessed for event in table.standing.game.events if isinstance(event, Move))
     assert (table.standing.cause, table.notice) == (None, "guessed")
+
+
+def test_what_happened_in_a_gap_is_searched_for_once(monkeypatch):
+    table, searches, search = TypedTable(MIDDLE, turn="S"), [], game_tracker.search
+    with table.unseen("gap"):
+        monkeypatch.setattr(game_tracker, "search", lambda *given: searches.append(table.time) or search(*given))
+        table.move("S", "b2", "b3").move("N", "a6", "a5")
+    assert (table.wait(3).record, len(searches)) == (["S b2-b3", "N a6-a5"], 1)
 
 
 def test_a_spoilt_moment_is_not_worth_a_word():
