@@ -26,6 +26,7 @@ _WASHED_OUT, _ABOVE_THE_REST = 212, 30
 """Grey levels. Under glare even the darkest marks round a cell are this bright, and this much brighter than usual."""
 _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 """The same, for glare on a darker board. None of 150 simulated sets reaches both without it."""
+_CLIPPED = 250
 _SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
 _MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
@@ -107,7 +108,7 @@ def _median(grey: Picture) -> int:
 
 def _washed_out(darkest: Picture) -> Mask:
     usual = _median(darkest)
-    limits = max(_WASHED_OUT, usual + _ABOVE_THE_REST), max(_VEILED, usual + _FAR_ABOVE_THE_REST), 250
+    limits = max(_WASHED_OUT, usual + _ABOVE_THE_REST), max(_VEILED, usual + _FAR_ABOVE_THE_REST), _CLIPPED
     return np.asarray(darkest > min(limits))
 
 
@@ -141,7 +142,9 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
         return Cause.BLUR
     height, width = grey.shape
     middle = grey[height // 6 : -height // 6, width // 4 : -width // 4]
-    return Cause.GLARE if _pale_patch(middle) == Cause.GLARE else None
+    table = np.quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), 0.75)
+    paler = _darkest_marks(middle, CELL_PX // 2).max() > min(table + _ABOVE_THE_REST / 2, _CLIPPED)
+    return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
 
 
 class NeverSeen:

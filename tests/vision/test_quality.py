@@ -132,6 +132,15 @@ def test_with_no_board_the_picture_itself_may_be_to_blame(spoil, cause):
     assert why_no_board(spoil(table.studio.shoot(table.scene, 0)), 6) == cause
 
 
+def test_a_pale_table_beside_a_board_that_is_cut_off_is_no_glare():
+    picture = np.full((300, 640, 3), 215, np.uint8)
+    cv2.rectangle(picture, (130, 0), (430, 250), (90, 120, 150), -1)
+    picture = cv2.GaussianBlur(picture, (0, 0), 10)  # its shadow
+    for x in range(150, 400, 40):
+        cv2.circle(picture, (x, 100), 15, (30, 40, 50), 2)
+    assert why_no_board(picture, 6) is None
+
+
 @pytest.mark.parametrize(("depth", "cause"), [(0.15, None), (0.7, Cause.FLICKER)])
 def test_deep_rolling_bands_are_named_also_with_a_hand_in_view(depth, cause):
     table = Table(256, grade="plain").begin()
