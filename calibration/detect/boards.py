@@ -14,7 +14,7 @@ from calibration.problems import NoGrid, Problem
 
 # The least mean likeness to each kind of mark. Rings pass for squares or crossings at up to about 0.5 and 0.42.
 CLEAR_SQUARES, CLEAR_CROSSINGS, CLEAR_RINGS = 0.55, 0.48, 0.45
-RUNNER_UP = 0.9  # the share of the ruled squares' likeness that another mark must reach to be tried after them
+RUNNER_UP = 0.9  # the share of a clear mark's likeness that another must reach to be tried after it
 CLOTH_SURPLUS = 4  # a pattern this many cells too large that runs out of the picture is a tablecloth
 MOST_LINES = 0.75  # more than this share must show, or one family of lines alone is bearing out a wrong lattice
 
@@ -53,7 +53,10 @@ def _board_on(pyramid: Pyramid, lattice: Lattice, size: tuple[int, int]) -> Foun
                 return found
             failures.append(found)
             # The squares between ruled lines look somewhat like rings, but rings must not hide the true reading.
-            to_beat = RUNNER_UP * snapped.likeness if mark.shape is Shape.SQUARE and not index else 0.0
+            ruled = mark.shape is Shape.SQUARE and not index
+            # Nor may a poorer mark find a board within a far larger grid. One line more may be the crossings.
+            larger = found.problem is Problem.LARGER_GRID and np.subtract(found.seen or size, size).min() > 1
+            to_beat = RUNNER_UP * snapped.likeness if ruled or larger else 0.0
     return failures[0] if failures else NoGrid(Problem.NO_BOARD)
 
 
