@@ -5,17 +5,14 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from referee.events import Action, Outcome
-from referee.records.agreement import Level, SeatTerms
-from referee.records.settings import Settings
 from referee.rules import judge_call, legal_moves, on_turn
 from referee.state import FLIPPED
-from tests.web.browsing import PHONE, TABLET, serious_violations
+from tests.web.browsing import PHONE
+from tests.web.live.live_page import board, cell, fix, menu, press, title
 from tests.web.scenes import HOME, SCENES, four_players, playing
 from web.live.stream import MAX_VIEWERS
 
 pytestmark = pytest.mark.browser
-
 LISTEN = """
 window.heard = [];
 window.said = [];
@@ -23,38 +20,6 @@ const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { heard.push(this.frequency.value); start.call(this, at); };
 speechSynthesis.speak = (utterance) => said.push(utterance.text);
 """
-PAGE_SIZE = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
-
-
-def title(page):
-    return expect(page.locator("h1"))
-
-
-def board(page):
-    return expect(page.locator("#board .board"))
-
-
-def press(page, name, within="main"):
-    page.locator(within).get_by_role("button", name=name, exact=True).first.click()
-
-
-def fix(page, name):
-    press(page, "Fix")
-    press(page, name, "#fix")
-
-
-def menu(page, name):
-    press(page, "Menu", "header")
-    press(page, name, "#menu")
-    page.keyboard.press("Escape")
-
-
-def cell(page, name, host="#board"):
-    return page.locator(f'{host} .cell[data-cell="{name}"]')
-
-
-def last_correction(table):
-    return next(event.action for event in reversed(table.game.events) if hasattr(event, "action"))
 
 
 def south_races_home(table):
@@ -137,120 +102,6 @@ def test_plain_http_asks_for_a_tap_and_then_stays_awake(visit):
     page.wait_for_function("() => awake.currentTime < awake.duration / 2 && !awake.paused")
 
 
-def test_each_correction(visit, table):
-    playing(table)
-    page = visit()
-    fix(page, "I peeked")
-    press(page, "North", "#who")
-    expect(page.locator("#message-text")).to_have_text("North peeked.")
-    assert last_correction(table) == Action.PEEK
-
-    fix(page, "Undo")
-    title(page).to_have_text("North to play")
-    assert last_correction(table) == Action.UNDO
-    fix(page, "The referee was wrong here")
-    expect(page.locator("#toast")).to_contain_text("saved")
-    assert table.reports == 1
-
-    table.move("f6", "f3")
-    press(page, "That was legal")
-    expect(page.locator("#message-text")).to_have_text("North moved.")
-    assert last_correction(table) == Action.LEGAL
-
-    table.move("a1", "a4")
-    press(page, "Play on")
-    title(page).to_have_text("North to play")
-    assert table.game.events[-2].outcome == Outcome.STANDS
-
-    fix(page, "It is my turn")
-    press(page, "South", "#who")
-    title(page).to_have_text("South to play")
-    assert last_correction(table) == Action.TURN
-
-    fix(page, "Edit the board")
-    cell(page, "e4", "#editor").drag_to(cell(page, "e3", "#editor"))
-    press(page, "Play from here")
-    expect(page.locator('#board .barrel[data-cell="e3"]')).to_be_visible()
-    assert table.game.state["e3"].letter == "s"
-
-    fix(page, "New game")
-    press(page, "Keep playing")
-    assert not table.game.over
-    fix(page, "New game")
-    press(page, "End the game")
-    title(page).to_have_text("The game was ended")
-
-
-def test_no_report_is_offered_before_the_first_frame(visit, table):
-    playing(table)
-    table.publish(can_report=False)
-    page = visit()
-    press(page, "Fix")
-    expect(page.locator('#fix [data-action="undo"]')).to_be_visible()
-    expect(page.locator('#fix [data-action="report"]')).to_be_hidden()
-
-
-def test_two_people_answering_at_once_make_one_correction(visit, table):
-    four_players(table)
-    pages = [visit(), visit()]
-    for page in pages:
-        fix(page, "I peeked")
-    for page in pages:
-        with page.expect_response("**/api/corrections"):
-            press(page, "West", "#who")
-    expect(pages[1].locator("#toast")).to_contain_text("just changed")
-    assert [event.action for event in table.game.events if hasattr(event, "action")] == [Action.PEEK]
-    assert "409" in pages[1].errors.pop()
-
-
-def test_the_editor_starts_a_game_in_progress(visit, table):
-    SCENES["mid_game"](table)
-    page = visit(viewport=TABLET)
-    press(page, "Edit the board", "#message")
-    press(page, "South, flipped")
-    cell(page, "e4", "#editor").click()
-    page.get_by_label("On turn").select_option("N")
-    press(page, "Play from here")
-    title(page).to_have_text("North to play")
-    assert table.game.state.position() == "N..o.N/.oS.../..N.s./.S.o../..SN../S....."
-
-
-def test_an_open_editor_shows_a_new_move_and_saving_keeps_it(visit, table):
-    table.begin()
-    page = visit()
-    fix(page, "Edit the board")
-    table.move("c1", "c2")
-    expect(page.locator('#editor .barrel[data-cell="c2"]')).to_be_visible()
-    press(page, "Play from here")
-    expect(page.locator("#editor")).to_be_hidden()
-    assert (table.game.state["c2"].letter, table.game.state.turn) == ("S", "N")
-
-
-def test_the_editor_refuses_an_empty_board(visit, table):
-    table.begin()
-    page = visit()
-    fix(page, "Edit the board")
-    press(page, "empty")
-    for name in (column + row for column in "abcdef" for row in "16"):
-        cell(page, name, "#editor").click()
-    press(page, "Play from here")
-    expect(page.locator("#editor-problem")).to_contain_text("Too many barrels are missing")
-    assert table.game.events == ()
-    assert "409" in page.errors.pop()
-
-
-@pytest.mark.parametrize(("answer", "action"), [("Yes", Action.PEEK), ("No", Action.NO_PEEK)])
-def test_the_peek_question_takes_one_tap(visit, table, answer, action):
-    SCENES["peek_question"](table)
-    sent = []
-    table.correct = lambda command, revision: sent.append((command.action, command.seat))
-    page = visit(guest=True)
-    title(page).to_have_text("Did South peek?")
-    with page.expect_response("**/api/corrections"):
-        press(page, answer)
-    assert sent == [(action, "S")]
-
-
 def test_the_voice_can_say_whose_turn_it_is(visit, table):
     table.change_settings(names={"S": "Anna"})
     playing(table)
@@ -274,32 +125,6 @@ def test_one_tap_swaps_sides_for_a_rematch(visit, table):
     assert table.published.settings.names == {"S": "Boris", "N": "Anna"}
 
 
-def test_play_needs_two_buttons_and_every_state_fits_a_small_phone_in_russian(visit, table, client):
-    names = {"S": "Александра", "W": "Константин", "N": "Елизавета", "E": "Станислав"}
-    four_players(table)
-    page = visit(viewport={"width": 360, "height": 600}, locale="ru")
-    expect(page.locator("main :is(button, a):visible")).to_have_text(["OVO!", "Поправить"])
-    for name, scene in SCENES.items():
-        table.clear(Settings(names))
-        scene(table)
-        state = client.get("/api/state", headers={"Accept-Language": "ru"}).json
-        told = state["page"]["message"]
-        expect(page.locator("body")).to_have_attribute("data-revision", str(state["revision"]))
-        expect(page.locator("#message-words > *")).to_have_text([told["title"], told["text"], told["cure"]])
-        assert page.evaluate(PAGE_SIZE) == [360, 600], name
-
-
-def test_with_large_text_on_a_narrow_phone_nothing_sticks_out_sideways(visit, table):
-    SCENES["four_out_of_turn"](table)
-    page = visit("/rules", viewport={"width": 320, "height": 568}, locale="ru")
-    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 24}})
-    for path, last_drawn in (("/", ".player"), ("/rules", ".practice .board"), ("/settings", "#sides .board")):
-        page.goto(path)
-        expect(page.locator(last_drawn).first).to_be_visible()
-        assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 20
-        assert page.evaluate(PAGE_SIZE)[0] == 320, path
-
-
 def test_a_wrong_call(visit, table):
     four_players(table)
     page = visit()
@@ -321,26 +146,6 @@ def test_a_wrong_call(visit, table):
     press(page, "North", "#who")
     title(page).to_have_text("South wins!")
     expect(page.locator("#message-text")).to_have_text("North called “OVO!”, and was wrong.")
-
-
-def test_the_page_asks_whether_a_call_was_right_when_no_owner_is_known(visit, table):
-    table.begin("SN", "....../.oo.o./..o.o./...o../....../oooooo", "S")
-    table.record(table.game.then(judge_call(table.game.state, "S")))
-    table.notice("show_symbols", seat="S")
-    page = visit(guest=True)
-    press(page, "The call is right")
-    title(page).to_have_text("South wins!")
-
-
-def test_a_resumed_game_can_be_ended_and_reviewed(visit, table):
-    SCENES["resumed"](table)
-    page = visit()
-    page.route("**/games/7", lambda route: route.fulfill(body="<link rel=icon href=data:,>", content_type="text/html"))
-    expect(page.locator("#not-saving")).to_be_visible()
-    press(page, "End it and review")
-    press(page, "End the game")
-    page.wait_for_url("**/games/7")
-    assert table.game.abandoned
 
 
 def test_a_page_out_of_touch_says_so_and_catches_up(visit, table):
@@ -432,38 +237,3 @@ def test_learning_mode_shows_owners_and_moves(visit, table):
     assert set(page.locator(".mark-target").evaluate_all("marks => marks.map(mark => mark.dataset.cell)")) == {
         move.end for move in legal_moves(table.game.state, "N") if move.start == "a6"
     }
-
-
-def test_the_live_page_is_small(visit, table):
-    playing(table)
-    page = visit()
-    expect(page.get_by_role("button", name="Fix")).to_be_enabled()
-    loaded = page.evaluate("performance.getEntries().filter(one => one.decodedBodySize).map(one => one.toJSON())")
-    assert len(loaded) > 10
-    assert sum(one["decodedBodySize"] for one in loaded) < 120_000  # leaves 30 KB for four symbols
-
-
-@pytest.mark.parametrize(("scheme", "viewport", "locale"), [("light", PHONE, "ru"), ("dark", TABLET, "en")])
-def test_axe_finds_nothing_serious(visit, table, client, scheme, viewport, locale):
-    page = visit(color_scheme=scheme, viewport=viewport, locale=locale)
-    for scene in ("learning", "out_of_turn", "won", "resumed", "wrong_call"):
-        table.clear(Settings())
-        SCENES[scene](table)
-        told = client.get("/api/state", headers={"Accept-Language": locale}).json["page"]["message"]
-        expect(page.locator("#message-words > *")).to_have_text([told["title"], told["text"], told["cure"]])
-        assert serious_violations(page) == [], scene
-    page.locator('#buttons [data-action="call"]').click()
-    assert serious_violations(page) == []
-    page.keyboard.press("Escape")
-    for button in ('#buttons [data-action="fix"]', '#fix [data-action="edit"]'):
-        page.locator(button).click()
-        assert serious_violations(page) == [], button
-
-
-def test_against_the_computer_a_missed_peek_takes_one_tap(visit, table):
-    table.begin(position="nn..nn/....../...n../N..s../....../.sssss", turn="S")
-    table.publish(agreement={"N": SeatTerms(Level.CASUAL)})
-    page = visit()
-    expect(page.locator("#hint")).to_be_hidden()
-    page.locator("#offers").get_by_role("button", name="I peeked").click()
-    expect(page.locator("#message-text")).to_have_text("South peeked.")
