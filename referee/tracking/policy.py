@@ -22,10 +22,15 @@ _FOUL_SECONDS = 0.35
 _SECONDS = {FoulCode.BARREL_MISSING: 4.0, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
 _IN_PLACE_SECONDS = 1.2
 """For how long a foul must hold: a move, these kinds, and a barrel turned over on its cell."""
+_PARTLY_HIDDEN_SECONDS = 1.5
+"""And for how long if some cells are hidden, where a legal move may have begun or ended."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
-_OF_FACES = (FoulCode.EARLY_FLIP, FoulCode.MISSED_FLIP, FoulCode.TURNED_UP)
+_SYMBOL_UP = (FoulCode.MISSED_FLIP, FoulCode.TURNED_UP)
+_OF_FACES = (FoulCode.EARLY_FLIP, *_SYMBOL_UP)
 """The fouls that depend on telling a symbol from a plain end."""
+_OF_ANY_FACE = (FoulCode.UNREACHABLE, FoulCode.BARREL_MISSING, FoulCode.BARREL_ADDED)
+"""Those that are fouls whichever way up the barrels are."""
 _PLAIN_VIEW = 0.9
 _QUICKEST_SECONDS = 0.5
 """A hand that comes, moves a barrel and leaves is in view for longer."""
@@ -36,7 +41,7 @@ _OPEN_QUESTION_SECONDS = 2.5
 """A doubtful move that play has gone on from will get no surer, and holds up the later ones only for so long."""
 _GUESS_SECONDS = 1.0
 """After an unseen spell, the board must have been in view for so long."""
-_STALE_SECONDS = 8.0
+_STALE_SECONDS = 3.5
 """A foul that the players have played on from for so long is no longer worth a warning."""
 
 
@@ -90,6 +95,16 @@ def _lost_a_barrel(game: Game) -> bool:
     return game.state.spare < 0 and resets[-1:] == [Action.CAUGHT_UP]
 
 
+def _left_symbol_up(events: Sequence[Event]) -> bool:
+    """Whether play went on with a symbol wrongly up. That may be a marked plain end, or the game may be over."""
+    for event in reversed(events):
+        if isinstance(event, Correction) and event.action == Action.EDIT:
+            break
+        if isinstance(event, Foul) and event.code in _SYMBOL_UP and event.outcome == Outcome.STANDS:
+            return True
+    return False
+
+
 class Policy:
     """One decision, on the rivals as they are at one moment."""
 
@@ -105,10 +120,12 @@ class Policy:
         passed_over, ready = [], len(events)
         for at in range(record.shared(events), len(events)):
             event, shown = events[at], record.shown_as(events[at], self._since)
-            if isinstance(event, Foul) and event.outcome == Outcome.STANDS and not isinstance(shown, Foul):
+            # A foul that was passed over has not been announced, and may be open again in another history.
+            announced = isinstance(shown, Foul) if isinstance(event, Foul) else shown is not None
+            if isinstance(event, Foul) and event.outcome == Outcome.STANDS and not announced:
                 if shown or not self._may_accuse(rival, event, final) or self._age(event) > _STALE_SECONDS:
                     passed_over.append(event)
-            elif not shown and (not self._is_ready(rival, at, final) or (passed_over and _is_open_foul(event))):
+            elif not announced and (not self._is_ready(rival, at, final) or (passed_over and _is_open_foul(event))):
                 ready = at
                 break
         while ready > self._since and self._needs_the_next(events[ready - 1]):
@@ -213,6 +230,8 @@ class Policy:
             return False
         if foul.code == FoulCode.UNREACHABLE and _lost_a_barrel(self._record.game):
             return False  # It may have jumped over that barrel.
+        if foul.code not in _OF_ANY_FACE and _left_symbol_up([each for each in history.events if each is not foul]):
+            return False
         sightings = evidence.sightings[history.state.board.index(foul.end)]
         if foul.code in _OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
             return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
@@ -222,6 +241,8 @@ class Policy:
                 return False
             # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
             seconds = min(seconds, max(sightings[-1].start + MISSING_AFTER_SECONDS - (foul.time or 0), 0))
+        elif any(evidence.hidden):
+            seconds = max(seconds, _PARTLY_HIDDEN_SECONDS)
         visit = history.last.deed.visit if history.last and foul.outcome == Outcome.OPEN else None
         if foul.outcome == Outcome.OPEN and visit is None:
             return False  # With no hand seen, it is as likely to be a misreading.

@@ -70,7 +70,7 @@ class Record:
                 state = Game(self.game.start, tuple(filter(None, shown))).state
                 after = apply(state, event)
                 event = Correction(Action.CAUGHT_UP, state.changes_to(after), after.turn)
-            elif isinstance(event, Foul) and before is None and event.outcome == Outcome.PUT_BACK:
+            elif isinstance(event, Foul) and not isinstance(before, Foul) and event.outcome == Outcome.PUT_BACK:
                 shown.append(None)
                 continue
             elif isinstance(event, Move) and self._unseen_at(event.time):

@@ -1,7 +1,16 @@
 """Misreadings, doubt, calls, corrections and the end of a game, from typed readings."""
 
+from dataclasses import replace
+
 import pytest
 
+from referee.causes import Cause
+from referee.events import Foul, Outcome
+from referee.game import Game
+from referee.state import State
+from referee.tracking.beam import Rival
+from referee.tracking.policy import Policy
+from referee.tracking.record import Record
 from referee.tracking.tracker import Tracker
 from referee.view import public_view
 from tests.referee.tracking.typed_table import TypedTable
@@ -37,6 +46,33 @@ def test_a_lasting_misreading_makes_it_unsure_and_spoils_no_later_move():
         set(),
         "playing",
     )
+
+
+def test_once_play_has_gone_on_with_a_symbol_up_only_what_is_a_foul_for_any_barrel_is_warned_of():
+    table = TypedTable(MIDDLE, turn="S").put("S", "d5", "S", then=3).move("S", "b2", "b3").move("N", "a6", "a5")
+    assert table.warnings == {"turned_up"}
+    table.move("S", "a1", "a2").move("N", "d5", "e5", then=3).move("N", "e5", "d5")
+    assert table.warnings == {"turned_up"}
+    assert table.move("N", "b6", "f5", then=3).warnings == {"turned_up", "unreachable"}
+
+
+def test_a_foul_must_hold_for_longer_while_some_cells_are_hidden():
+    table = TypedTable()
+    table.lain_on = {"c4"}
+    assert table.move("S", "a1", "a4", then=0.8).warnings == set()
+    assert table.wait(1).warnings == {"unreachable"}
+
+
+@pytest.mark.parametrize("outcome", [Outcome.OPEN, Outcome.PUT_BACK])
+def test_a_foul_that_was_passed_over_is_not_announced_when_another_history_has_it_otherwise(outcome):
+    table = TypedTable().move("S", "a1", "a4", then=0)
+    while not (history := table.tracker._play.history).foul:
+        table.wait(0)
+    evidence, record, stands = table.tracker._play.evidence, Record(Game(State.start())), history.foul_stands()
+    record.tell(stands.events, stands.events[-1:], table.time)
+    other = replace(history, events=(replace(history.foul, outcome=outcome),))
+    Policy([Rival(other)], evidence, replace(table.readings[-1], cause=Cause.BLUR), record).decide()
+    assert not any(isinstance(event, Foul) for event in record.game.events)
 
 
 def test_a_misread_destination_is_put_right_by_later_evidence():
