@@ -34,7 +34,7 @@ def _line(name: str, figure: str, goal: str = "", met: bool = True) -> str:
 
 
 def _ordinary(videos: list[Path]) -> list[Path]:
-    """The `plain` and `home` games, where the names tell."""
+    """All but the `hard` games, where the names tell."""
     return [video for video in videos if not video.name.startswith("hard")] or videos
 
 
