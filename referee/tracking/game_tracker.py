@@ -181,7 +181,7 @@ class GameTracker:
     def doubts(self) -> tuple[Cell, ...]:
         """The cells that nothing explains, or that several things explain equally well."""
         history, evidence = self.history, self.evidence
-        if evidence.visits.calm_seconds < _UNSURE_AFTER_SECONDS or history.state.winner:
+        if evidence.visits.calm_seconds < _UNSURE_AFTER_SECONDS or self.game.state.winner:
             return ()
         cells = history.state.board.cells
         lasting = [

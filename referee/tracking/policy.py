@@ -9,7 +9,7 @@ from referee.causes import Cause
 from referee.corrections import takes_turn
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
 from referee.game import Game
-from referee.reading import Reading
+from referee.reading import Reading, cost_of, likeliest
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
@@ -170,6 +170,8 @@ class Policy:
         match event:
             case Foul(outcome=Outcome.OPEN):
                 return self._may_accuse(rival, event, final)
+            case Correction(Action.SHOWN) if later < 2 and self._overrules_faintly(event):
+                return False
             case Call() | Correction(Action.SHOWN):
                 sure = self._chance(event) >= parameters.SURE_TO_ACCUSE and not evidence.contradicted(
                     rival.history.faces
@@ -186,6 +188,18 @@ class Policy:
                     or self._chance(event, by_risk=True) >= parameters.SURE_TO_TELL
                 )
         return True
+
+    def _overrules_faintly(self, shown: Correction) -> bool:
+        """Whether a shown symbol contradicts the owner on record, and is not clear enough to decide a game."""
+        state = self._record.game.state
+        for cell, barrel in shown.changes:
+            before, sightings = state[cell], self._evidence.sightings[state.board.index(cell)]
+            if before and barrel and sightings and before.owners.isdisjoint(barrel.owners):
+                costs = sightings[-1].costs
+                lead = min(cost_of(costs, owner) for owner in before.owners)
+                if likeliest(costs) in barrel.owners and lead < parameters.OVERRULE + ACCUSATION:
+                    return True
+        return False
 
     def _is_under_way(self, rival: Rival, event: Event) -> bool:
         """Whether the hand that took the newest turn may not have finished."""

@@ -161,7 +161,15 @@ def test_a_wrong_call_between_two_gives_the_opponent_the_game():
 
 @pytest.mark.parametrize(("tracked", "faces", "winner"), [(SOUTH_WRONG, "SSSSSS", "S"), (SOUTH_HOME, "SNSSSS", "N")])
 def test_shown_symbols_overrule_the_tracked_owners(tracked, faces, winner):
-    assert show(TypedTable(tracked, turn="S"), ROW_1, faces).state.winner == winner
+    table = TypedTable(tracked, turn="S")
+    table.clarity = 2
+    assert show(table, ROW_1, faces).state.winner == winner
+
+
+def test_a_symbol_that_is_much_like_another_overrules_no_owner_and_the_button_goes_by_the_record():
+    table = show(TypedTable(SOUTH_WRONG, turn="S"), ROW_1, "SSSSSS").wait(6)
+    assert (table.state.winner, table.standing.status, table.warnings) == (None, "unsure", set())
+    assert table.press("call", seat="S").wait(3).state.winner == "N"
 
 
 def test_with_an_owner_in_doubt_a_call_on_the_page_waits_for_the_symbols():
