@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.detect.finder import Problem
-from calibration.follow.keeper import HIDDEN_SHARE, GridKeeper, GridStatus
+from calibration.follow.keeper import GridKeeper, GridStatus, under_hands
 from calibration.grid import Grid
 from referee.causes import Cause
 from referee.reading import HandReading
@@ -128,11 +128,7 @@ class VisionPipeline:
             sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP)
             cause = found if sure else why_no_board(frame.picture_bgr, self._columns) or found
             if cause is None and self.grid_status.moving:
-                cause = (
-                    Cause.COVERED
-                    if self._covered is not None and self._covered.mean() > HIDDEN_SHARE
-                    else Cause.SHAKING
-                )
+                cause = Cause.COVERED if under_hands(self._covered) else Cause.SHAKING
             self._verdict, self._explained = Verdict(cause or Cause.NO_BOARD, blind=True), frame.time
         self._gate = MotionGate()
         self.cells.lose_sight()

@@ -264,7 +264,7 @@ class GridKeeper:
         if board.missed_since is None:
             # Alignment brings back a board that is still near its place, so searches may become rare.
             board.missed_since, self._backoff = self._time, Backoff(LONGEST_WAIT_SECONDS)
-            board.missed_under_hands = covered_cells is not None and covered_cells.mean() > HIDDEN_SHARE
+            board.missed_under_hands = under_hands(covered_cells)
             self._failure = NoGrid(Problem.NO_BOARD)
         if board.blurred:
             return GridStatus(board.grid, moving=abs(board.missed_since - board.moved_at) < STEADY_SECONDS)
@@ -320,6 +320,11 @@ class GridKeeper:
 
     def _no_grid(self) -> GridStatus:
         return GridStatus(None, problem=self._failure.problem, seen=self._failure.seen)
+
+
+def under_hands(covered_cells: Picture | None) -> bool:
+    """Whether so many cells are covered that a board which is missed is more likely hidden than moved."""
+    return covered_cells is not None and bool(covered_cells.mean() > HIDDEN_SHARE)
 
 
 def _misnamed(grid: Grid) -> bool:

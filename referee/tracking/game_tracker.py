@@ -25,7 +25,8 @@ _SOON_SECONDS, _LATER_SECONDS = 0.15, 1.0
 """Between searches while the evidence only grows firmer: if something is still to be told, and if not."""
 _CALM_SECONDS = 0.4
 """With no hand at work for so long, the cells have been read, and the next hand begins a new window."""
-_FIRM_SECONDS = 1.0
+_CALM_AFTER_GAP_SECONDS = 1.0
+"""By then every sighting has its full weight."""
 _MOST_VISITS, _LONGEST_WINDOW_SECONDS = 4, 20.0
 _UNSURE_AFTER_SECONDS = 2.0
 _NOTICE_SECONDS = 6.0
@@ -74,8 +75,9 @@ class GameTracker:
     def _waits_after_a_gap(self) -> bool:
         """This search is the longest. A slow computer loses frames over it, so it is made once, on firm readings."""
         visits = self.evidence.visits
-        missing = any(visit.missing_frames for visit in visits.since(self.evidence.since))
-        return missing and visits.calm_seconds < _FIRM_SECONDS
+        if visits.calm_seconds >= _CALM_AFTER_GAP_SECONDS:
+            return False
+        return any(visit.missing_frames for visit in visits.since(self.evidence.since))
 
     def _search_is_due(self) -> bool:
         """Searching is most of the tracker's work, so it waits for news. A barrel that is only lifted is none."""

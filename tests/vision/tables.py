@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from calibration.follow.keeper import GridKeeper
@@ -15,6 +16,10 @@ from simulator.scene import Scene
 from vision.barrels.faces import FaceReader
 from vision.frames import Frame
 from vision.pipeline import VisionPipeline
+
+
+def blurred(table, cells):
+    return lambda picture: cv2.GaussianBlur(picture, (0, 0), cells * np.hypot(*(table.centres[1] - table.centres[0])))
 
 
 class Table:

@@ -10,14 +10,10 @@ import pytest
 from referee.causes import Cause
 from simulator.render.setting import WOODS
 from simulator.scene import Hand, Scene
-from tests.vision.tables import Table
+from tests.vision.tables import Table, blurred
 from vision import quality
 from vision.quality import NeverSeen, Verdict, why_no_board
 from vision.rectify import CELL_PX
-
-
-def blurred(table, cells):
-    return lambda picture: cv2.GaussianBlur(picture, (0, 0), cells * np.hypot(*(table.centres[1] - table.centres[0])))
 
 
 def white_patch(picture):

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from random import Random
 
-import cv2
-import numpy as np
 import pytest
 
 from referee.causes import Cause
@@ -14,7 +12,7 @@ from referee.tracking import set_up
 from referee.tracking.evidence import CONTRADICTS
 from referee.view import NoticeCode
 from simulator.people.script import Script
-from tests.vision.tables import Table
+from tests.vision.tables import Table, blurred
 from vision.barrels.set_profile import SetProfile
 
 
@@ -66,8 +64,8 @@ def test_no_top_is_plainly_a_plain_end_in_a_picture_that_has_grown_soft():
     def surest(reading):
         return max(cost_of(reading.costs[cell], "S") for cell, face in enumerate(faces) if face == "o")
 
-    sharp, cell_px = surest(table.see(scene, still=True)), np.hypot(*(table.centres[1] - table.centres[0]))
-    soft = table.see(scene, lambda picture: cv2.GaussianBlur(picture, (0, 0), 0.095 * cell_px), 2, still=True)
+    sharp = surest(table.see(scene, still=True))
+    soft = table.see(scene, blurred(table, 0.095), 2, still=True)
     assert surest(soft) < CONTRADICTS <= sharp
 
 
