@@ -93,6 +93,8 @@ KNOCKED = 1.5
 """Somebody who is not on turn pushes a barrel onto the next cell, and stands it back."""
 OVERRULE = 4.5
 """A shown symbol, or a barrel that a caller takes off, is not the owner's on record."""
+CALL_LEFT_UNFINISHED = 6.5
+"""A caller shows every barrel of their home but one, and stops."""
 ONE_SHORT = 5.0
 """Added to FOUL_STANDS for playing on with a barrel too few or too many."""
 CATCH_UP = (11.0, 0.4)

@@ -38,6 +38,8 @@ class Cover:
     """Something is over it or beside it."""
     fingers: Mask
     """Fingers may be at it."""
+    held: Mask
+    """They may hold its piece."""
 
 
 class CellReader:
@@ -58,6 +60,8 @@ class CellReader:
         """The cells that the last update read anew."""
         self.settled: list[int] = []
         """Those of them whose look has become their reference."""
+        self.grasped: list[int] = []
+        """Those of them that fingers have held since their reference before."""
         self.changed: list[int] = []
         """Those of them that hold something else than in their reference before."""
         self.jumped = 0
@@ -75,6 +79,7 @@ class CellReader:
         """The cells that were read, or had fingers at them, since their reference was taken."""
         self._touched = np.ones(cells, bool)
         """The cells that have had fingers at them since they were last read in plain view."""
+        self._held = np.zeros(cells, bool)
         self._was_near, self._was_covered = np.ones(cells, bool), np.zeros(cells, bool)
         self._usual_empty: Picture | None = None
 
@@ -95,7 +100,7 @@ class CellReader:
 
     def idle(self) -> None:
         """For a frame in which nothing was read."""
-        self.read, self.settled, self.changed, self.jumped = [], [], [], 0
+        self.read, self.settled, self.grasped, self.changed, self.jumped = [], [], [], [], 0
 
     def lose_sight(self) -> None:
         """For a frame that cannot be trusted. Any cell may have changed in it."""
@@ -108,6 +113,7 @@ class CellReader:
         differs = self._differs(view.pattern, near) | (self._touched & self._was_covered)
         self._was_covered = covered
         self._touched |= cover.fingers | still
+        self._held |= cover.held
         self._unsettled |= self._touched
         self._settles_at[near | differs] = time + _SETTLES_SECONDS * (not still and not first_look)
         settles = (self._settles_at <= time) & ~near
@@ -135,7 +141,8 @@ class CellReader:
             self._references[cell], self._was_occupied[cell] = patches[cell], self.occupied[cell]
             self.settled.append(cell)
         self._unsettled |= wanted
-        self._unsettled[self.settled] = self._touched[self.settled] = False
+        self.grasped = [cell for cell in self.settled if self._held[cell]]
+        self._unsettled[self.settled] = self._touched[self.settled] = self._held[self.settled] = False
         self._settles_at[settles] = np.where(self.visible[settles] > 0, np.inf, time + 4 * _SETTLES_SECONDS)
 
     def _keep_pattern(self, view: View, cells: list[int]) -> None:

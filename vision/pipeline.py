@@ -191,10 +191,11 @@ class VisionPipeline:
         cover, near = per_cell(self.cover, POINTS)[_BOARD].ravel(), self._near.ravel()
         if verdict.cause == Cause.GLARE and not still:
             cover[list(verdict.cells)] = 1
-        fingers = np.zeros_like(near)
+        fingers, held = np.zeros_like(near), np.zeros_like(near)
+        held[[cell for hand in hands for cell, chance in hand.contact.items() if chance >= _MAYBE_FINGERS]] = True
         fingers[[cell for hand in hands for cell, chance in hand.fingers.items() if chance >= _MAYBE_FINGERS]] = True
-        self.cells.update(view, self.rectifier, Cover(cover, near, fingers), time, still)
-        self._never_seen.note(verdict, view, self.cells.outputs[:, HIDDEN])
+        self.cells.update(view, self.rectifier, Cover(cover, near, fingers, held), time, still)
+        self._never_seen.note(verdict, view, self.cells.outputs[:, HIDDEN], self.cells.occupied)
         verdict = self._never_seen.overrule(verdict)
         if self.cells.jumped + bool(hands) > 1 and not still:
             verdict = self.judge.judge_cut(time)

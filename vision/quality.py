@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
+from vision.model.hand_net import MARGIN
 from vision.model.runtime import CONTRAST, Floats, Mask, logarithm, sigmoid
 from vision.rectify import Rectifier, View, per_cell
 
@@ -33,6 +35,8 @@ _MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
 """The log odds from which a cell may be hidden, those that one must reach, and how many must be expected to be."""
 MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
+_NO_MARK, _ANOTHER_COLOUR = 0.2, 0.25
+"""A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -147,6 +151,24 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
 
 
+def _under_a_sheet(view: View, empty: Mask) -> Mask:
+    """Blocks of cells that seem empty, but have neither the board's mark nor its colour, as under a checked napkin."""
+    inner, columns = np.s_[MARGIN * CELL_PX : -MARGIN * CELL_PX], view.columns
+    shape = len(empty) // columns, columns
+    colours = cv2.resize(logarithm(view.picture_bgr[inner, inner]), shape[::-1], interpolation=cv2.INTER_AREA)
+    gaps = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2) / CONTRAST
+    marks = cv2.GaussianBlur(view.pattern, (0, 0), 1).reshape(-1, CELL_PX, columns, CELL_PX).swapaxes(1, 2)
+    marks = _unit(marks.reshape(len(empty), -1))
+    likeness = np.abs(marks @ _unit(np.median(marks, axis=0))).reshape(shape)
+    odd = empty.reshape(shape) & (likeness < _NO_MARK) & (gaps > _ANOTHER_COLOUR)
+    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3))
+    return np.asarray(sliding_window_view(np.pad(blocks, 1), (2, 2)).any(axis=(2, 3)).ravel())
+
+
+def _unit(rows: np.ndarray) -> Floats:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6))
+
+
 class NeverSeen:
     """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
 
@@ -154,17 +176,20 @@ class NeverSeen:
         self._cells = np.ones(cells, bool)
         self._verdict: Verdict | None = None
 
-    def note(self, verdict: Verdict, view: View, hidden: Floats) -> None:
-        """`hidden` has each cell's log odds that something is in the way."""
+    def note(self, verdict: Verdict, view: View, hidden: Floats, occupied: Floats) -> None:
+        """`hidden` has each cell's log odds that something is in the way, and `occupied` those of a piece."""
         if self._verdict and not self._verdict.cause:
             return
+        hidden = np.where(_under_a_sheet(view, occupied < 0), 2 * MAY_BE_A_LOGO, hidden)
         self._cells &= hidden > _MAYBE_HIDDEN
         odds = hidden[self._cells]
         likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
         covered = likely and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
             covered = _pale_patch(view.grey) == Cause.COVERED
-        self._verdict = Verdict(Cause.COVERED, tuple(np.flatnonzero(self._cells).tolist())) if covered else Verdict()
+        cells = np.flatnonzero(self._cells)
+        cause = Cause.CUT_OFF if view.rectifier.at_the_edge[cells].all() else Cause.COVERED
+        self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()
 
     def _may_be_a_logo(self, view: View, hidden: Floats) -> bool:
         """An arm reaches in over the edge, and paper hides the cells' own marks. The maker's logo does neither."""
@@ -209,6 +234,10 @@ class PictureJudge:
     @property
     def soft(self) -> bool:
         return self.blur > _SOFT_BLUR
+
+    @property
+    def nearly_blurred(self) -> bool:
+        return self.blur > (_SOFT_BLUR + MOST_BLUR) / 2
 
     def frames_are_missing(self, time: float) -> bool:
         """To be asked once for every frame."""

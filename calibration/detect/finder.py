@@ -32,6 +32,8 @@ FINE_SEEDS, FINE_LATTICES = 20, 3
 """How many seeds are then tried for dots and thin lines, and how many of the lattices that they give."""
 STEEP = 0.7
 """A cell that is foreshortened to less than this is seen from over 45°."""
+SQUEEZES = ((0.5, 1), (0.38, 1), (1, 0.5))
+"""The factors, across and down, that are tried on such a picture."""
 SPARE_CELLS = 4
 """By which a lattice may outgrow the board, so that a larger grid shows as such."""
 
@@ -59,23 +61,32 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
         small = _search(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2), size, MOST_CELLS // 4)
         if isinstance(small, Found):
             return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
-    if found.problem is not Problem.NO_BOARD:
+    if found.problem is not Problem.NO_BOARD and not _may_be_miscounted(found, size):
         return found
     if smallest_px >= SMALLEST_CELL_PX and _shows_from_the_side(pyramid, size, smallest_px):
         return NoGrid(Problem.TOO_STEEP, size)
-    return NoGrid(why_partial(pyramid, lattices, size))
+    problem = why_partial(pyramid, lattices, size)
+    return found if problem is Problem.NO_BOARD else NoGrid(problem)
+
+
+def _may_be_miscounted(found: NoGrid, size: tuple[int, int]) -> bool:
+    """A hand hides lines of a board, and spare pieces beside it add some. Another board is larger or smaller both ways."""
+    if found.problem not in (Problem.LARGER_GRID, Problem.SMALLER_GRID) or not found.seen:
+        return False
+    surplus = np.subtract(found.seen, size)
+    return bool(surplus.min() <= 1 and surplus.max() >= 0)
 
 
 def _shows_from_the_side(pyramid: Pyramid, size: tuple[int, int], smallest_px: float) -> bool:
-    """Whether the board is found once the picture is half as wide, as in a photo that was taken from a chair."""
+    """Whether the board is found once the picture is squeezed one way, as in a photo that was taken from a chair."""
     picture, factor = pyramid.level(smallest_px / SMALLEST_CELL_PX)
-    narrow = Pyramid(cv2.resize(picture, None, fx=0.5, fy=1, interpolation=cv2.INTER_AREA))
-    seeds = find_seeds(narrow, smallest_px / factor, min(narrow.picture_wh) / min(size))
-    found = _search(narrow, seeds, size, MOST_CELLS // 4)
-    if isinstance(found, NoGrid):
-        return False
-    longest, shortest = np.linalg.svd(found.grid.steps_px() * (2, 1), compute_uv=False)
-    return bool(shortest < STEEP * longest)
+    for across, down in SQUEEZES:
+        narrow = Pyramid(cv2.resize(picture, None, fx=across, fy=down, interpolation=cv2.INTER_AREA))
+        seeds = find_seeds(narrow, smallest_px / factor, min(narrow.picture_wh) / min(size))
+        if isinstance(found := _search(narrow, seeds, size, MOST_CELLS // 4), Found):
+            longest, shortest = np.linalg.svd(found.grid.steps_px() / (across, down), compute_uv=False)
+            return bool(shortest < STEEP * longest)
+    return False
 
 
 def find_at_scale(pyramid: Pyramid, size: tuple[int, int], cell_px: float) -> Found | NoGrid:

@@ -20,7 +20,11 @@ _SHOWN, _BLANK = 0.6, 0.45
 """The evidence, up to 1, from which a cell shows, and below which it plainly does not."""
 _OUTSIDE_WORTH = 0.4
 """Of a cell beyond the picture's edge, as the board is placed: less than one that shows, and more than a blank one."""
-_TIDY = 0.02
+_TIDY = 0.04
+_SPARE_LINES = 3
+"""By which spare pieces beside a board may lengthen its lattice."""
+_PLAINLY_A_BOARD = 0.85
+"""The likeness of a lattice from which any blank cell of it must be hidden."""
 _MOST_TRIED = 3
 
 
@@ -56,7 +60,7 @@ def _support(lattice: Lattice) -> float:
 def _may_be_part(lattice: Lattice, size: tuple[int, int]) -> bool:
     block = Block.around(lattice.cells)
     clear = len(lattice.cells) >= FEWEST_CELLS and lattice.likeness > LEAST_LIKENESS and lattice.scatter < MOST_SCATTER
-    return clear and max(block.columns, block.rows) <= max(size) + 2
+    return clear and max(block.columns, block.rows) <= max(size) + _SPARE_LINES
 
 
 def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Problem | None]:
@@ -71,6 +75,7 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
     board = np.s_[top : top + side, left : left + side]
     # A row of pieces that are not plainly round is blank too, but only one cell wide.
     hidden = sliding_window_view(blank[board], (2, 2)).all(axis=(2, 3)).any()
+    hidden |= lattice.likeness > _PLAINLY_A_BOARD and blank[board].any() and not outside[board].any()
     # The picture's edge leaves the other cells whole, so that their lattice is tidy.
     cut_off = outside[board].any() and lattice.scatter < _TIDY
     problem = Problem.COVERED if hidden else Problem.CUT_OFF if cut_off else None

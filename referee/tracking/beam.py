@@ -74,8 +74,11 @@ def search(rivals: list[Rival], evidence: Evidence, arms: Arms, margin: float, e
     """The likeliest histories at the end of the window, best first. `expected` is what the best cost last time."""
     blind = any(visit.blind for visit in evidence.visits.since(evidence.since))
     found = _Search(evidence, arms, margin, _WIDE if blind else _NARROW).run(rivals)
-    if not blind and found[0].cost > expected + TO_KEEP and found[0].misfit > CONTRADICTS:
-        # The history that explains the board may have been pruned.
+    best = found[0]
+    unexplained = best.cost > expected + TO_KEEP and best.misfit > CONTRADICTS
+    new_foul = best.history.foul and not any(best.history.foul == rival.history.foul for rival in rivals)
+    if not blind and (unexplained or new_foul):
+        # The history that explains the board, or that needs no foul to do so, may have been pruned.
         return _Search(evidence, arms, TO_KEEP, _WIDE).run(rivals)
     return found
 
@@ -129,8 +132,8 @@ class _Search:
     def _cost(self, rival: Rival) -> float:
         history, held = rival.history, rival.history.held
         waiting = held[0].cost(self._evidence.time) if held else 0.0
-        if history.pending and self._evidence.visits.calm_seconds and calls.lacks_one(history):
-            waiting += parameters.UNUSUAL
+        if history.pending and (calm := self._evidence.visits.calm_seconds) and calls.lacks_one(history):
+            waiting += min(parameters.UNUSUAL + calm, parameters.CALL_LEFT_UNFINISHED)
         return history.cost + rival.misfit + waiting
 
     def _refitted(self, rival: Rival) -> Rival:

@@ -9,8 +9,9 @@ from referee.board import Cell
 from referee.reading import likeliest
 from referee.rules import routes
 from referee.state import EMPTY, FLIPPED
+from referee.tracking.actions import calls
 from referee.tracking.arms import same_arm
-from referee.tracking.evidence import Evidence
+from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Touch
 from referee.tracking.history import Deed, Held, History, Why
 
@@ -20,6 +21,9 @@ _MAYBE_TOUCHED, _WELL_TOUCHED = 3.5, 2.0
 """The most that the touch may cost at the other end of a move: if it is hidden, and if it shows no change."""
 _NEARLY = 4.0
 """A symbol that costs so much more than the likeliest one is not tried."""
+
+_MAYBE_SHOWN = 2.5
+"""In a home whose barrels are being turned up, a symbol is tried even if it costs so much more than a plain end."""
 
 
 class Place(NamedTuple):
@@ -56,6 +60,7 @@ class Proposer:
         self._turned: list[Place] = []
         self._unchanged: list[Place] = []
         flip_due = history.astray if history.pending and history.pending.why == Why.FLIP_DUE else ()
+        self._to_show = calls.still_to_show(history)
         for cell in cells:
             face, before = self._faces[cell], None
             for gap in evidence.gaps(cell):
@@ -65,6 +70,8 @@ class Proposer:
                 seen = likeliest(after.mean) if after and after.cost(face) > _SEEN_TO_CHANGE else None
                 if after and face.isupper() and seen != EMPTY and self._names[cell] in flip_due:
                     self._turned.append(Place(cell, gap))  # A marked plain end may read as a symbol.
+                elif after and seen is None and cell in self._to_show and min(after.costs[2:]) < _MAYBE_SHOWN:
+                    self._turned.append(Place(cell, gap))
                 elif seen is None or (seen.isupper() and face.isupper()):
                     self._unchanged.append(Place(cell, gap))
                 elif seen != before:
@@ -121,7 +128,8 @@ class Proposer:
             return [face, FLIPPED] if due or (after and after.cost(FLIPPED) < after.cost(face)) else [face]
         if after is None:
             return [face]
-        most = min(after.cost(FLIPPED), min(map(after.cost, state.playing)) + _NEARLY)
+        plain = after.cost(FLIPPED) + _MAYBE_SHOWN * (place.cell in self._to_show)
+        most = min(plain, min(map(after.cost, state.playing)) + _NEARLY)
         return [face, *(seat for seat in state.playing if after.cost(seat) < most)]
 
     def _single(self, place: Place, start: str | None, end: str | None, face: str) -> Iterator[Proposal]:
@@ -173,12 +181,16 @@ class Proposer:
         return undoes or self._names[end] in self._routes[start]
 
     def _likely_touches(self, place: Place) -> list[Touch]:
-        after, most = self._evidence.after(*place), _MAYBE_TOUCHED
-        if after:
-            # The less sure it is whether a barrel stands there, the less sign of a hand is needed.
-            sureness = abs(after.mean[0] - min(after.mean[1:]))
-            most = max(_WELL_TOUCHED, parameters.MOST_TOUCH_COST + _SEEN_TO_CHANGE - sureness)
-        return [touch for touch in self._evidence.touches(*place) if touch.cost <= most]
+        after, touches = self._evidence.after(*place), self._evidence.touches(*place)
+        # The less sure it is whether a barrel stands there, the less sign of a hand is needed.
+        sureness = abs(after.mean[0] - min(after.mean[1:])) if after else 0.0
+        most = max(_WELL_TOUCHED, parameters.MOST_TOUCH_COST + _SEEN_TO_CHANGE - sureness) if after else _MAYBE_TOUCHED
+        if sum(touch.visit is not None and touch.cost <= _MAYBE_TOUCHED for touch in touches) > 1:
+            most = max(most, _MAYBE_TOUCHED)  # One hand may have undone what another did, before the cell was seen.
+        one_too_many = len(self._filled) > len(self._emptied) + len(self._history.held)
+        if one_too_many and self._faces[place.cell] != EMPTY and sureness < CONTRADICTS:
+            most = max(most, parameters.MOST_TOUCH_COST)  # It must have come from somewhere.
+        return [touch for touch in touches if touch.cost <= most]
 
 
 def _best(touches: list[Touch]) -> list[Touch]:

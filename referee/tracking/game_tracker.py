@@ -28,6 +28,8 @@ _CALM_SECONDS = 0.4
 _CALM_AFTER_GAP_SECONDS = 1.0
 """By then every sighting has its full weight."""
 _MOST_VISITS, _LONGEST_WINDOW_SECONDS = 4, 20.0
+_FRESH_SECONDS = 0.6
+"""A change that was first seen so lately is not firm yet, and no later window could explain it."""
 _UNSURE_AFTER_SECONDS = 2.0
 _NOTICE_SECONDS = 6.0
 _BEYOND_DOUBT = 4.0
@@ -87,8 +89,8 @@ class GameTracker:
             return True
         if self._stale and (self._decision.withheld or (calm and self._is_unexplained())):
             return waited >= _SOON_SECONDS
-        # A barrel in a hand costs more as time passes.
-        return waited >= _LATER_SECONDS and bool(calm) and bool(rival.history.held)
+        # A barrel in a hand costs more as time passes, and so does a call that is not finished.
+        return waited >= _LATER_SECONDS and bool(calm) and (bool(rival.history.held) or calls.lacks_one(rival.history))
 
     def finish(self, reading: Reading) -> None:
         self.rivals = search(self._fixed, self.evidence, self.arms, TO_DECIDE, self.rivals[0].cost)
@@ -125,6 +127,8 @@ class GameTracker:
         in_window = visits.since(evidence.since)
         if visits.calm_seconds >= _CALM_SECONDS * (1 + any(visit.blind for visit in in_window)):
             return True
+        if evidence.time - evidence.new_face_at < _FRESH_SECONDS and len(in_window) < 2 * _MOST_VISITS:
+            return False
         return len(in_window) >= _MOST_VISITS or (
             len(in_window) > 1 and evidence.time - in_window[0].start > _LONGEST_WINDOW_SECONDS
         )

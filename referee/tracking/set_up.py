@@ -86,6 +86,13 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
     return None
 
 
+def left_home(board: Board, reading: Reading, seats: tuple[Seat, ...]) -> bool:
+    """Whether the board shows all the barrels of these seats, and more than one of them outside the homes."""
+    seen, homes = kinds(reading), board.homes(seats)
+    outside = sum(kind != EMPTY and home is None for kind, home in zip(seen, homes, strict=True))
+    return HIDDEN not in seen and seen.count(EMPTY) == homes.count(None) and outside > 1
+
+
 def as_seen(board: Board, reading: Reading) -> str:
     """A position for the editor to start from. A symbol that is not known goes to the nearest side."""
     letters = []

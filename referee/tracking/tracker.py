@@ -59,6 +59,8 @@ class Tracker:
         self._kinds, self._steady_since, self._cause_since = "", 0.0, 0.0
         self._left_standing = ""
         """The board as the last game left it. It is no new game that has just begun."""
+        self._filled_homes: tuple[tuple[Seat, ...], float] = (), 0.0
+        """Whose homes were last seen full while no game began, because a barrel seemed to be in the wrong one, and when."""
         self._cause: Cause | None = None
         self._waiting: tuple[Notice | None, str | None] = (None, None)
 
@@ -134,7 +136,7 @@ class Tracker:
     def open(self, opening: Opening) -> Standing:
         """Begin to track a game."""
         self._number, self.opening, self._ended, self._reading = self._number + 1, opening, None, None
-        self._most_turns, self._kinds, self._cause = 0, "", None
+        self._most_turns, self._kinds, self._cause, self._filled_homes = 0, "", None, ((), 0.0)
         if opening.reading:
             self._note(opening.reading)
         self._follow(opening, self._time)
@@ -249,17 +251,11 @@ class Tracker:
         if steady < _SET_UP_SECONDS:
             return
         if play is None:
-            if seats := set_up.seated(self._board, reading):
-                self.open(Opening(Game(State.start(seats, self._board.size, self._rules)), reading))
-            elif (
-                steady >= _BEGUN_SECONDS
-                and not reading.hands
-                and self._kinds != self._left_standing
-                and (state := set_up.just_begun(self._board, reading, self._rules))
-            ):
-                self.open(
-                    Opening(Game(State.start(state.seats, self._board.size, self._rules)), reading, after_gap=True)
-                )
+            seats = set_up.seated(self._board, reading)
+            begun = None if seats else self._seats_if_begun(reading, steady)
+            if seats := seats or begun:
+                start = State.start(seats, self._board.size, self._rules)
+                self.open(Opening(Game(start), reading, after_gap=begun is not None))
             return
         game, start = play.game, play.game.start
         barrels, due = len(self._kinds) - self._kinds.count(EMPTY), barrels_each(start.seats) * len(start.seats)
@@ -267,8 +263,9 @@ class Tracker:
         if not played and set_up.is_set_up(start):
             # Until the first move this may be a set-up that is not finished, or is being done again.
             again = game.begun and set_up.seated(self._board, reading)
-            fewest = sum(costs[0] >= CONTRADICTS for costs in reading.costs)
-            most = sum(min(costs[1:]) < CONTRADICTS for costs in reading.costs)
+            seen = [costs for costs, visible in zip(reading.costs, reading.visible, strict=True) if visible]
+            fewest = sum(costs[0] >= CONTRADICTS for costs in seen)
+            most = len(reading.costs) - sum(min(costs[1:]) >= CONTRADICTS for costs in seen)
             if again or fewest > due or most < due - (steady < _FIRST_MOVE_SECONDS):
                 self._end(None)
         elif (
@@ -279,6 +276,21 @@ class Tracker:
             and set_up.seated(self._board, reading, whose=False)
         ) or (barrels <= barrels_each(start.seats) - 2 and steady >= _CLEARED_SECONDS and not reading.cause):
             self._end(_abandoned(game, reading.time))
+
+    def _seats_if_begun(self, reading: Reading, steady: float) -> tuple[Seat, ...] | None:
+        """Who plays, if they have begun although no start position was accepted."""
+        if seats := set_up.seated(self._board, reading, whose=False):
+            self._filled_homes = seats, reading.time
+        if seats or steady < _BEGUN_SECONDS or reading.hands or self._kinds == self._left_standing:
+            return None
+        if state := set_up.just_begun(self._board, reading, self._rules):
+            return state.seats
+        seats, time = self._filled_homes
+        return (
+            seats
+            if seats and reading.time - time < _FIRST_MOVE_SECONDS and set_up.left_home(self._board, reading, seats)
+            else None
+        )
 
     def _stand(self) -> Standing:
         standing, old = self._standing_now(), self.standing

@@ -129,9 +129,9 @@ def _slanted(photo: Photo) -> Picture:
 
 
 def _faded(photo: Photo) -> Picture:
-    planes = cv2.cvtColor(photo.picture_bgr, cv2.COLOR_BGR2YCrCb)
-    planes[..., 0] = np.maximum(planes[..., 0], 0.25 * planes[..., 0] + 130)
-    return _bytes(cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR))
+    """All contrast shrinks, the symbols' with it."""
+    share = photo.dice.uniform(0.12, 0.2)
+    return _bytes(share * photo.picture_bgr + (1 - share) * 170)
 
 
 SPOILING: dict[str, tuple[Cause, Callable[[Photo], Picture]]] = {

@@ -194,7 +194,9 @@ class FaceReader:
         full = {seat: tops for seat, tops in sides.items() if len(tops) > 2}
         # The seat with no name stands for a side that is not set up yet, and may have any symbol.
         self.profile = SetProfile(full if len(full) > 1 else {**full, "": []}, self.profile.plain_ends)
-        self.trouble = self.profile.trouble()
+        trouble = self.profile.trouble()
+        # Blur takes the contrast and the shape out of any symbol, and is the easier to cure.
+        self.trouble = Cause.BLUR if trouble and vision.judge.nearly_blurred else trouble
 
     def _learn_at_a_call(self, vision: VisionPipeline) -> bool:
         """A game begun from the editor may have had no barrel of a player face up. Their call shows the symbol."""

@@ -30,26 +30,37 @@ class TopCutter:
 
     def cut(self, frame: Frame, vision: VisionPipeline, is_plainly_a_symbol: Callable[[int, Top], bool]) -> list[int]:
         """From the cells that have just been read. Returns those whose top is new or gone."""
-        assert vision.rectifier is not None
         cells, renewed, handled = vision.cells, [], vision.cells.handled
         for cell in cells.read:
             if cells.occupied[cell] < _MAYBE_OCCUPIED:
                 renewed += [cell] * (self.tops.pop(cell, None) is not None)
                 self._final.pop(cell, None)
             elif self._is_worth_cutting(cell, float(handled[cell]), vision.judge.blur):
-                x, y = (cells.outputs[cell, TOP] + divmod(cell, vision.rectifier.grid.columns)[::-1]).tolist()
-                top = Top(vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX), self.radius)
+                top, cover = self._top_at(cell, frame, vision)
                 settling = cell in self.tops and cell not in self._final
                 same = settling and frame.time - self._in_view.get(cell, -np.inf) < _SAME_LOOK_SECONDS
                 # A symbol that is cut out off centre looks like none.
                 if not same or is_plainly_a_symbol(cell, top) or not is_plainly_a_symbol(cell, self.tops[cell]):
-                    self.tops[cell], self.covers[cell], self._in_view[cell] = top, vision.cover_at(x, y), frame.time
+                    self.tops[cell], self.covers[cell], self._in_view[cell] = top, cover, frame.time
                 self._final.pop(cell, None)
                 if cell in cells.settled:
                     self._final[cell] = vision.judge.blur
                 self.fresh.add(cell)
                 renewed.append(cell)
+            elif cell in cells.grasped and not is_plainly_a_symbol(cell, self.tops[cell]):
+                # A faint symbol changes a cell too little for the network to tell that its barrel was turned up.
+                top, cover = self._top_at(cell, frame, vision)
+                if is_plainly_a_symbol(cell, top):
+                    self.tops[cell], self.covers[cell] = top, cover
+                    renewed.append(cell)
         return renewed
+
+    def _top_at(self, cell: int, frame: Frame, vision: VisionPipeline) -> tuple[Top, float]:
+        """With the chance that something hides it."""
+        assert vision.rectifier is not None
+        x, y = (vision.cells.outputs[cell, TOP] + divmod(cell, vision.rectifier.grid.columns)[::-1]).tolist()
+        picture = vision.rectifier.close_up(frame.picture_bgr, x, y, SPAN, SIDE_PX)
+        return Top(picture, self.radius), vision.cover_at(x, y)
 
     def note_hidden(self, visible: Sequence[float]) -> None:
         self._in_view = {cell: time for cell, time in self._in_view.items() if visible[cell]}

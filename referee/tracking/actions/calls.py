@@ -34,6 +34,22 @@ def shown(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
     yield _judged(history, seat, symbols, deed.time) if len(symbols) == len(home) else history
 
 
+def revealed(history: History, deed: Deed) -> Iterator[History]:
+    """Once a call has ended the game, everybody wants to see whose the other barrels were."""
+    barrel = history.table[deed.end] if deed.end and deed.start == deed.end else None
+    if barrel and barrel.flipped and deed.face != FLIPPED:
+        cost = parameters.EXPECTED + parameters.OVERRULE * (deed.face not in barrel.owners)
+        yield replace(history, table=done(history.table, deed)).costing(cost)
+
+
+def still_to_show(history: History) -> list[int]:
+    """The cells of a caller's home that are not yet turned up."""
+    if history.pending is None or history.pending.why != Why.CALLING:
+        return []
+    homes = history.state.board.homes(history.state.seats)
+    return [cell for cell, face in enumerate(history.faces) if face == FLIPPED and homes[cell] == history.pending.seat]
+
+
 def lacks_one(history: History) -> bool:
     """Whether a caller has shown all of their home's barrels but one. People seldom stop there."""
     calling = history.pending is not None and history.pending.why == Why.CALLING

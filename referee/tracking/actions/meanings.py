@@ -19,6 +19,7 @@ _AWAY_SECONDS = 0.5
 
 def of_deed(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
     if history.state.winner:
+        yield from calls.revealed(history, deed)
         return
     if deed.end is None:
         yield from _lifted(history, deed, arms)
