@@ -71,7 +71,7 @@ HIDDEN_END = 1.6
 OUT_OF_ORDER = 3.0
 """Two cells were handled in another order than the fingers were seen at them."""
 SECOND_TURN = 6.5
-"""Two turns are taken within what looks like one visit of one hand."""
+"""Two turns are taken by what looks like one hand, which does not leave the board between them."""
 MOST_PEEK_ODDS = 3.0
 """No look at a barrel that stays over the board is sure enough to accuse its peeker of a second turn."""
 VOUCHED_PEEK_ODDS, PEEK_SPREAD = 2.0, 1.2

@@ -333,7 +333,7 @@ def _crowding(uses: tuple[Use, ...], use: Use) -> float:
     if not earlier:
         last = next((each for each in reversed(uses) if each.took_turn), None)
         same_hand = use.took_turn and last is not None and last.visit.hand == use.visit.hand
-        return parameters.FOR_ANOTHER if same_hand else 0.0
+        return parameters.SECOND_TURN if same_hand else 0.0
     peeks = [each.peek for each in (*earlier, use) if each.peek is not None]
     if peeks:
         # A peek leaves no trace, and would excuse any move. Its odds were those of a visit that did nothing else.

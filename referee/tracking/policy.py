@@ -1,20 +1,19 @@
 """Decides what to say. A false accusation costs far more than a question, and a question more than silence."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee import parameters
 from referee.causes import Cause
 from referee.corrections import takes_turn
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
-from referee.game import Game
 from referee.reading import Reading, cost_of, likeliest
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import SLACK_SECONDS
 from referee.tracking.record import Record, same
+from referee.tracking.record_doubts import OF_FACES, may_be_misjudged
 
 _HEAD_START = 0.7
 """Of the history that the players have been told, so that the page does not jump back and forth."""
@@ -26,11 +25,6 @@ _PARTLY_HIDDEN_SECONDS = 1.5
 """And for how long if some cells are hidden, where a legal move may have begun or ended."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
-_SYMBOL_UP = (FoulCode.MISSED_FLIP, FoulCode.TURNED_UP)
-_OF_FACES = (FoulCode.EARLY_FLIP, *_SYMBOL_UP)
-"""The fouls that depend on telling a symbol from a plain end."""
-_OF_ANY_FACE = (FoulCode.UNREACHABLE, FoulCode.BARREL_MISSING, FoulCode.BARREL_ADDED)
-"""Those that are fouls whichever way up the barrels are."""
 _PLAIN_VIEW = 0.9
 _QUICKEST_SECONDS = 0.5
 """A hand that comes, moves a barrel and leaves is in view for longer."""
@@ -69,40 +63,8 @@ def _spoils(reading: Reading, foul: Foul, cells: set[int]) -> bool:
     if reading.cause in (None, Cause.ALIKE_SYMBOLS):
         return False
     if reading.cause == Cause.FAINT_SYMBOLS:
-        return foul.code in _OF_FACES and not (foul.leaves and foul.leaves.owners <= set(reading.bold_seats))
+        return foul.code in OF_FACES and not (foul.leaves and foul.leaves.owners <= set(reading.bold_seats))
     return not reading.cause_cells or not cells.isdisjoint(reading.cause_cells)
-
-
-def _lately_caught_up(events: Sequence[Event]) -> bool:
-    """Whether the board was taken as it stood, and too few moves have since shown that to be right.
-
-    Two moves do, and three times as many each time that it happens again: this set may be one that is often misread.
-    """
-    moves = times = 0
-    for event in reversed(events):
-        action = event.action if isinstance(event, Correction) else None
-        if action == Action.EDIT:
-            break
-        times += action == Action.CAUGHT_UP
-        moves += isinstance(event, Move) and not times
-    return times > 0 and moves < 2 * 3 ** (times - 1)
-
-
-def _lost_a_barrel(game: Game) -> bool:
-    """Whether the referee went on without a barrel of which nobody has said that it is gone."""
-    actions = [event.action for event in game.events if isinstance(event, Correction)]
-    resets = [action for action in actions if action in (Action.CAUGHT_UP, Action.EDIT)]
-    return game.state.spare < 0 and resets[-1:] == [Action.CAUGHT_UP]
-
-
-def _left_symbol_up(events: Sequence[Event]) -> bool:
-    """Whether play went on with a symbol wrongly up. That may be a marked plain end, or the game may be over."""
-    for event in reversed(events):
-        if isinstance(event, Correction) and event.action == Action.EDIT:
-            break
-        if isinstance(event, Foul) and event.code in _SYMBOL_UP and event.outcome == Outcome.STANDS:
-            return True
-    return False
 
 
 class Policy:
@@ -222,7 +184,10 @@ class Policy:
         """Whether hands were in view too briefly to have done it. Two visits in a row may be the same hand's."""
         time, seen = foul.time or 0, self._evidence.visits
         visits = [each for each in seen.since(time - 2 * SLACK_SECONDS) if each.start <= time + SLACK_SECONDS]
-        if not visits or not all(each.over and not each.rested for each in visits):
+        hands = {each.hand for each in visits}
+        if not visits or any(
+            not each.over or each.rested for each in seen.recent if each.hand in hands - {None} or each in visits
+        ):
             return False
         return max(each.end for each in visits) - min(each.start for each in visits) < _QUICKEST_SECONDS
 
@@ -230,9 +195,7 @@ class Policy:
         evidence, reading, history = self._evidence, self._reading, rival.history
         cells = {history.state.board.index(cell) for cell in (foul.start, foul.end)}
         untrusted = _spoils(reading, foul, cells)
-        guessed = any(use.visit.blind for use in rival.uses[-2:]) or any(
-            map(_lately_caught_up, (history.events, self._record.game.events))
-        )
+        guessed = any(use.visit.blind for use in rival.uses[-2:])
         gathering = len(history.held) > (foul.outcome == Outcome.STANDS)
         if (
             untrusted
@@ -240,14 +203,11 @@ class Policy:
             or gathering
             or evidence.contradicted(history.faces)
             or not self._is_let_go(rival, foul)
+            or may_be_misjudged(foul, history.events, self._record.game)
         ):
             return False
-        if foul.code == FoulCode.UNREACHABLE and _lost_a_barrel(self._record.game):
-            return False  # It may have jumped over that barrel.
-        if foul.code not in _OF_ANY_FACE and _left_symbol_up([each for each in history.events if each is not foul]):
-            return False
         sightings = evidence.sightings[history.state.board.index(foul.end)]
-        if foul.code in _OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
+        if foul.code in OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
             return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
         seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if foul.start == foul.end else _FOUL_SECONDS)
         if foul.code == FoulCode.BARREL_MISSING:
