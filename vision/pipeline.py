@@ -125,7 +125,7 @@ class VisionPipeline:
             problem = self.grid_status.problem
             found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
             # Where only a part of a board shows, blur or glare may hide the rest.
-            sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP)
+            sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP) or (found == Cause.CUT_OFF and self.grid_status.seen)
             cause = found if sure else why_no_board(frame.picture_bgr, self._columns) or found
             if cause is None and self.grid_status.moving:
                 cause = Cause.COVERED if under_hands(self._covered) else Cause.SHAKING

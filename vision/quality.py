@@ -236,8 +236,8 @@ class PictureJudge:
         return self.blur > _SOFT_BLUR
 
     @property
-    def nearly_blurred(self) -> bool:
-        return self.blur > (_SOFT_BLUR + MOST_BLUR) / 2
+    def fades_symbols(self) -> bool:
+        return self.blur > _SUDDEN_BLUR
 
     def frames_are_missing(self, time: float) -> bool:
         """To be asked once for every frame."""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from calibration.detect.lattice import Lattice, likeness_of_cells
+from calibration.detect.lattice import SLOPPY, Lattice, likeness_of_cells
 from calibration.detect.marks import RULED, unit
 from calibration.detect.profiles import LineProfiles
 from calibration.edges import Picture
@@ -20,11 +20,13 @@ _SHOWN, _BLANK = 0.6, 0.45
 """The evidence, up to 1, from which a cell shows, and below which it plainly does not."""
 _OUTSIDE_WORTH = 0.4
 """Of a cell beyond the picture's edge, as the board is placed: less than one that shows, and more than a blank one."""
+_REACHES_THE_EDGE = 2
+"""Cells from the picture's edge, within which a board that runs out of it shows a mark. Pieces may hide one line."""
 _TIDY = 0.04
 _SPARE_LINES = 3
 """By which spare pieces beside a board may lengthen its lattice."""
-_PLAINLY_A_BOARD = 0.85
-"""The likeness of a lattice from which any blank cell of it must be hidden."""
+_STRIPES = 0.15
+"""A pattern that changes no more than this along one direction is lines of print, or grain."""
 _MOST_TRIED = 3
 
 
@@ -60,7 +62,16 @@ def _support(lattice: Lattice) -> float:
 def _may_be_part(lattice: Lattice, size: tuple[int, int]) -> bool:
     block = Block.around(lattice.cells)
     clear = len(lattice.cells) >= FEWEST_CELLS and lattice.likeness > LEAST_LIKENESS and lattice.scatter < MOST_SCATTER
-    return clear and max(block.columns, block.rows) <= max(size) + _SPARE_LINES
+    return clear and max(block.columns, block.rows) <= max(size) + _SPARE_LINES and _two_ways(lattice) > _STRIPES
+
+
+def _two_ways(lattice: Lattice) -> float:
+    """How much its pattern changes in the way in which it changes least, as a share of the most."""
+    slopes = np.stack(
+        [(np.roll(lattice.pattern, 1, axis) - np.roll(lattice.pattern, -1, axis)).ravel() for axis in (0, 1)]
+    )
+    least, most = np.linalg.eigvalsh(slopes @ slopes.T)
+    return float(least / most)
 
 
 def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Problem | None]:
@@ -70,13 +81,21 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
     evidence = _evidence(view, lattice.cells, likeness_of_cells(view, lattice.pattern) / lattice.likeness)
     outside = view.seen < 0.6
     shown, blank = (evidence > _SHOWN) & ~outside, (evidence < _BLANK) & ~outside
-    worth = sliding_window_view(shown + _OUTSIDE_WORTH * outside, (side, side)).sum(axis=(2, 3))
-    top, left = np.unravel_index(worth.argmax(), worth.shape)
-    board = np.s_[top : top + side, left : left + side]
+    board = _best_place(shown + _OUTSIDE_WORTH * outside, side)
+    beyond, showing = np.argwhere(outside[board]), np.argwhere(shown[board])
+    if np.abs(beyond[:, None] - showing).max(axis=2).min(initial=side) > _REACHES_THE_EDGE and len(beyond):
+        board = _best_place(shown - 1.0 * outside, side)
     # A row of pieces that are not plainly round is blank too, but only one cell wide.
     hidden = sliding_window_view(blank[board], (2, 2)).all(axis=(2, 3)).any()
-    hidden |= lattice.likeness > _PLAINLY_A_BOARD and blank[board].any() and not outside[board].any()
+    plainly_a_board = lattice.scatter < SLOPPY and len(lattice.cells) > side**2 / 2
+    hidden |= plainly_a_board and blank[board].any() and not outside[board].any()
     # The picture's edge leaves the other cells whole, so that their lattice is tidy.
-    cut_off = outside[board].any() and lattice.scatter < _TIDY
+    cut_off = outside[board].any() and lattice.scatter < _TIDY and len(lattice.cells) >= 2 * side
     problem = Problem.COVERED if hidden else Problem.CUT_OFF if cut_off else None
     return float(shown[board].mean()), problem
+
+
+def _best_place(worth: Picture, side: int) -> tuple[slice, slice]:
+    sums = sliding_window_view(worth, (side, side)).sum(axis=(2, 3))
+    top, left = np.unravel_index(sums.argmax(), sums.shape)
+    return np.s_[top : top + side, left : left + side]

@@ -10,6 +10,7 @@ from referee.causes import Cause
 from referee.reading import Costs, HandReading, Reading
 from referee.state import EMPTY
 from referee.tracking import set_up
+from referee.tracking.evidence import CONTRADICTS
 from referee.view import Standing, Status
 from web.camera.perception import CellPerception, Perception
 
@@ -52,8 +53,9 @@ def _not_set_up(board: Board, reading: Reading) -> tuple[Cell, ...] | None:
 def _missing_barrels(board: Board, reading: Reading) -> float:
     """From the nearest start position. Endless if a barrel stands outside the homes."""
     occupied = {at for at, kind in enumerate(set_up.kinds(reading)) if kind != EMPTY}
+    maybe = occupied | {at for at, costs in enumerate(reading.costs) if min(costs[1:]) < CONTRADICTS}
     starts = ({at for at, home in enumerate(board.homes(seats)) if home} for seats in SEATINGS)
-    return min((len(homes - occupied) for homes in starts if occupied <= homes), default=math.inf)
+    return min((len(homes - maybe) for homes in starts if occupied <= homes), default=math.inf)
 
 
 def _cell(costs: Costs, visible: float) -> CellPerception:

@@ -90,7 +90,8 @@ class GameTracker:
         if self._stale and (self._decision.withheld or (calm and self._is_unexplained())):
             return waited >= _SOON_SECONDS
         # A barrel in a hand costs more as time passes, and so does a call that is not finished.
-        return waited >= _LATER_SECONDS and bool(calm) and (bool(rival.history.held) or calls.lacks_one(rival.history))
+        unfinished = bool(rival.history.held) or any(calls.lacks_one(each.history) for each in self.rivals)
+        return waited >= _LATER_SECONDS and bool(calm) and unfinished
 
     def finish(self, reading: Reading) -> None:
         self.rivals = search(self._fixed, self.evidence, self.arms, TO_DECIDE, self.rivals[0].cost)

@@ -16,6 +16,7 @@ _LEEWAY = 1.5 * CONTRADICTS
 """How much a start position may contradict the board: a faint misreading must not keep a game from beginning."""
 _FAINT = 3.0
 """A barrel in a home that reads as plain by no more than this may show a faint symbol, if the set has such."""
+_HARD_TO_READ = (Cause.FAINT_SYMBOLS, Cause.BLUR)
 _MOVES_IN = 2
 
 
@@ -36,7 +37,7 @@ def _cost(costs: Costs, face: str, whose: bool, faint: bool) -> float:
 
 def _shows(state: State, reading: Reading, whose: bool) -> bool:
     """A hand may hide the middle of the board, but no cell that could be a home."""
-    total, faint = 0.0, reading.cause == Cause.FAINT_SYMBOLS
+    total, faint = 0.0, reading.cause in _HARD_TO_READ
     for face, home, costs, visible in zip(
         state.faces, state.board.homes(SEATINGS[-1]), reading.costs, reading.visible, strict=True
     ):
@@ -124,7 +125,7 @@ def awaited(board: Board, reading: Reading) -> Notice | None:
         cells = zip(board.cells, board.homes(seats), reading.costs, strict=True)
         wrong = tuple(cell for cell, home, costs in cells if home and cost_of(costs, home) > min(costs[2:]) + 2)
         return Notice(NoticeCode.WRONG_HOME, wrong) if wrong else None
-    if reading.cause == Cause.FAINT_SYMBOLS and _fills_the_homes(board, seen):
+    if reading.cause in _HARD_TO_READ and _fills_the_homes(board, seen):
         return None  # The barrels only seem to be flipped.
     missing, extra = min(map(faults, SEATINGS), key=lambda each: len(each[0]) + 2 * len(each[1]))
     if len(extra) > 2 and barrels >= 8:

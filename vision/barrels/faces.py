@@ -29,6 +29,8 @@ _RARELY_ENGRAVED = 3.0
 """Log odds against an engraving that has a symbol's very shape, size and contrast."""
 _FINGERTIP, _MAYBE_A_FINGER = 0.3, 3.0
 """The share of a cell that a fingertip covers, and the most log odds of a barrel on a cell that is so covered."""
+_HARDLY_TOLD = 3.0
+"""Log odds. Where most of a side is no surer to be empty or full, its barrels are too like the board."""
 _MOVES_IN = 2
 """With more barrels than this away from the edge, the board shows no start position."""
 _AGREES = 2.0
@@ -194,9 +196,11 @@ class FaceReader:
         full = {seat: tops for seat, tops in sides.items() if len(tops) > 2}
         # The seat with no name stands for a side that is not set up yet, and may have any symbol.
         self.profile = SetProfile(full if len(full) > 1 else {**full, "": []}, self.profile.plain_ends)
-        trouble = self.profile.trouble()
+        unsure = [self._sides[cell] for cell in self.tops if abs(vision.cells.occupied[cell]) < _HARDLY_TOLD]
+        hardly_seen = any(unsure.count(seat) > 2 for seat in CLOCKWISE if seat not in full)
+        trouble = Cause.FAINT_SYMBOLS if hardly_seen and len(full) < 2 else self.profile.trouble()
         # Blur takes the contrast and the shape out of any symbol, and is the easier to cure.
-        self.trouble = Cause.BLUR if trouble and vision.judge.nearly_blurred else trouble
+        self.trouble = Cause.BLUR if trouble and vision.judge.fades_symbols else trouble
 
     def _learn_at_a_call(self, vision: VisionPipeline) -> bool:
         """A game begun from the editor may have had no barrel of a player face up. Their call shows the symbol."""

@@ -44,7 +44,7 @@ def new_turn(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
     if barrel and deed.end not in (None, deed.start):
         yield from _moved(history, deed, arms)
     elif barrel is None and state.spare < 0:
-        yield history.caught_up(done(state, deed).narrowed(), deed.time, parameters.FOULS["barrel_missing"])
+        yield history.caught_up(done(state, deed).narrowed(), deed.time, parameters.FOULS["barrel_added"])
     elif barrel and deed.end and flips_at(state, barrel, cell):
         yield history.caught_up(done(state, deed), deed.time, parameters.LATE_FLIP)
     elif barrel and deed.end:

@@ -80,6 +80,27 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
     assert list(found.perception.causes)[:1] == [cause]
 
 
+@pytest.mark.parametrize(
+    ("way", "seed"),
+    [
+        ("cloth", 8002),  # Its fine checks pass for empty cells.
+        ("head", 8004),  # It hides part of one line only.
+        ("flat hand", 8000),  # The spare barrels seem to lengthen the board.
+        ("aimed aside", 8006),  # The grid is found, and the last barrels are not whole.
+        ("from the side", 8004),  # It is seen from the left.
+        ("faded", 8005),  # The barrels are hardly told from the board.
+        ("bare table", 8105),  # Lines of print are no part of a board.
+    ],
+)
+def test_a_fault_is_not_taken_for_another_that_looks_like_it(way, seed):
+    cause, picture = spoiled(way, seed)
+    assert list(causes(picture))[:1] == [cause]
+
+
+def test_symbols_that_a_little_blur_has_made_faint_are_blamed_on_the_blur(table):
+    assert next(iter(causes(cv2.GaussianBlur(table, (0, 0), 3.3)))) == Cause.BLUR
+
+
 def test_a_checked_cloth_with_spare_barrels_is_no_covered_board():
     assert list(causes(spoiled("bare table", 7)[1])) == [Cause.NO_BOARD]
 

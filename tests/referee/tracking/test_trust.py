@@ -138,9 +138,9 @@ def test_a_symbol_that_was_hard_to_make_out_at_first_still_counts_for_the_call()
 
 def test_the_last_symbol_of_a_call_counts_when_it_grows_clear_with_no_hand_near():
     table = show(TypedTable(SOUTH_HOME, turn="S"), ROW_1[:5], "SSSSS")
-    table.doubtful, table.doubt = {"f1": "o"}, 0.5
-    assert table.put("S", "f1", "S", then=3).state.winner is None
-    table.doubtful = {}
+    table.misread, table.doubtful, table.doubt = {"f1": "o"}, {"f1": "S"}, 3.0
+    assert table.put("S", "f1", "S", then=1).state.winner is None
+    table.misread, table.doubtful = {}, {}
     assert table.wait(3).state.winner == "S"
 
 

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
 from referee.causes import Cause
-from referee.reading import cost_of
+from referee.reading import HandReading, cost_of
 from referee.state import State
 from referee.tracking import set_up
 from referee.tracking.evidence import CONTRADICTS
@@ -14,6 +15,7 @@ from referee.view import NoticeCode
 from simulator.people.script import Script
 from tests.vision.tables import Table, blurred
 from vision.barrels.set_profile import SetProfile
+from vision.cells import CellReader
 
 
 def scattered(table, seed, flipped):
@@ -113,3 +115,12 @@ def test_symbols_that_a_soft_picture_hid_are_read_again_once_it_is_sharp(seed):
     table.see(replace(scene, defocus=0.065), still=True)
     *_, reading = (table.see(scene) for _ in range(15))
     assert sum(map(cost_of, reading.costs, faces)) <= wanted + 1
+
+
+@pytest.mark.parametrize(("contact", "face"), [(0.5, "N"), (0.0, "o")])
+def test_a_barrel_that_was_held_is_looked_at_again_though_the_network_sees_no_change(contact, face, monkeypatch):
+    table = Table(240, grade="plain").begin()
+    flip_one(table)
+    monkeypatch.setattr(CellReader, "handled", np.full(36, -6.0))
+    monkeypatch.setattr(table.vision.hands, "follow", lambda *_: (HandReading(1, 0, {0: 0.5}, {0: contact}),))
+    assert table.shows()[0] == face

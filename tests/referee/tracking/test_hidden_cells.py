@@ -1,0 +1,99 @@
+"""Moves and calls of which a part was never in view, from typed readings."""
+
+import pytest
+
+from tests.referee.tracking.typed_table import TypedTable
+
+MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
+SOUTH_HOME = "....../nnnnn./.....N/....../....../ssssss"
+ROW_1 = ["a1", "b1", "c1", "d1", "e1", "f1"]
+
+
+def test_a_barrel_that_one_hand_puts_down_and_another_takes_on_unseen_has_made_two_moves():
+    table = TypedTable(MIDDLE, turn="S")
+    first = table.enter("S", "d4", "e4", "f5")
+    table.wait(0.4).carry("d4", "e4")
+    table.hands[first] |= {"fingers": 0.3, "contact": 0.2}
+    table.cover(first, "e4", "d4", "f5")
+    table.wait(0.3)
+    second = table.enter("N", "e4", "f5", fingers=0.3, contact=0.2)
+    table.leave(first).wait(0.2).carry("e4", "f5")
+    table.hands[second] |= {"fingers": 0.8, "contact": 0.7}
+    table.cover(second, "f5", "e4")
+    table.wait(0.4).leave(second).wait(3)
+    assert (table.record, table.warnings) == (["S d4-e4", "N e4-f5"], set())
+
+
+def test_a_barrel_that_appears_has_sooner_come_from_under_a_resting_hand_than_from_the_box():
+    table = TypedTable(MIDDLE, turn="S")
+    table.lain_on = {"b2"}
+    table.put("S", "b3", "S", then=8)
+    assert (table.record, table.warnings) == (["S b2-b3"], set())
+
+
+def test_a_move_is_found_though_many_hands_come_and_go_just_as_it_shows():
+    table = TypedTable().move("S", "c1", "c2", then=0)
+    for _ in range(2):
+        passing = table.enter("N", "f4", fingers=0.1, contact=0.01)
+        table.wait(0).leave(passing)
+    hand = table.enter("N", "a6", "a5", fingers=0.3, contact=0.1)
+    table.wait(0.4).carry("a6", "a5")
+    table.cover(hand, "a5", "a6")
+    table.wait(0.3).cover(hand, "a6")
+    table.in_part["a5"] = 0.2
+    other = table.wait(0).enter("S", "f2", fingers=0.1, contact=0.01)
+    table.in_part.clear()
+    table.wait(0).leave(hand).leave(other).wait(3)
+    assert table.record == ["S c1-c2", "N a6-a5"]
+
+
+def test_a_first_move_whose_old_cell_stays_hidden_does_not_undo_the_set_up():
+    table = TypedTable()
+    number = table.standing.number
+    hand = table.enter("S", "c1", "c2")
+    table.wait(0.4).carry("c1", "c2")
+    table.cover(hand, "c2", "c1")
+    table.wait(0.3).cover(hand, "c1")
+    table.misread["c1"] = "S"  # Vision keeps a hidden cell's last reading.
+    table.wait(1).misread.clear()
+    table.leave(hand).wait(2)
+    assert (table.record, table.standing.number) == (["S c1-c2"], number)
+
+
+def test_a_game_is_picked_up_three_moves_in_if_its_homes_were_seen_full():
+    table = TypedTable()
+    table.lay_out("....../....../....../....../....../......")
+    table.misread["a6"] = "S"
+    table.wait(5).lay_out("NNNNNN/....../....../....../....../SSSSSS")
+    assert table.wait(2).notice == "wrong_home"
+    with table.unseen("covered"):
+        table.wait(9).lay_out("NNNNN./.....N/....../....../S.S.../.S.SSS")
+    assert table.wait(4).state.faces == "NNNNN......N............S.S....S.SSS"
+
+
+def test_a_hand_that_stays_on_the_board_does_not_peek_for_one_player_and_move_for_the_next():
+    table = TypedTable(MIDDLE, turn="S")
+    hand = table.enter("S", "d4", fingers=0.4, contact=0.05)
+    table.wait(4).cover(hand, "e3", "f3")
+    table.wait(0.4).carry("e3", "f3")
+    table.cover(hand, "f3", "e3")
+    assert table.wait(0.4).leave(hand).wait(2).warnings == {"not_your_barrel"}
+
+
+def test_a_call_with_faint_symbols_is_settled_once_the_other_barrels_are_turned_up_too():
+    table = TypedTable(SOUTH_HOME, turn="S")
+    table.doubtful, table.doubt = {"e1": "o", "f1": "o"}, 1.6
+    for cell in ROW_1:
+        table.put("S", cell, "S", then=0.2)
+    for cell in ("a5", "b5", "c5"):
+        table.put("N", cell, "N", then=0.2)
+    assert (table.state.winner, table.warnings) == ("S", set())
+
+
+@pytest.mark.parametrize(("cost", "winner"), [(0.5, "S"), (8.0, None)])
+def test_a_barrel_that_a_caller_turned_counts_as_shown_unless_it_is_plainly_plain(cost, winner):
+    table = TypedTable(SOUTH_HOME, turn="S")
+    table.doubtful, table.doubt = {"d1": "S"}, cost
+    for cell in ROW_1:
+        table.put("S", cell, "o" if cell == "d1" else "S", then=0.6)
+    assert table.wait(8).state.winner == winner
