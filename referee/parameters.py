@@ -102,6 +102,8 @@ CATCH_UP = (11.0, 0.4)
 
 SURE_TO_ACCUSE = 0.96
 """The chance that a foul or a call needs to be announced: a false accusation is 24 times as bad as a missed one."""
+POORLY_EXPLAINED = 13.0
+"""If even the best history of some visits costs so much, a turn may have gone unseen in them."""
 SURE_TO_TELL = 0.75
 """The chance that a move or a peek needs to be announced."""
 SURE_OF_OWNER = 0.95

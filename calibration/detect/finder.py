@@ -70,7 +70,7 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
 
 
 def _may_be_miscounted(found: NoGrid, size: tuple[int, int]) -> bool:
-    """A hand hides lines of a board, and spare pieces beside it add some. Another board is larger or smaller both ways."""
+    """A hand hides lines of a board, and spare pieces beside it add some. Another board differs both ways."""
     if found.problem not in (Problem.LARGER_GRID, Problem.SMALLER_GRID) or not found.seen:
         return False
     surplus = np.subtract(found.seen, size)

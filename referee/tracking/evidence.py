@@ -93,6 +93,8 @@ class Evidence:
         """The faces that it showed on cells that had another before."""
         self.new_face_at = -math.inf
         """When a reading last showed such a face."""
+        self.poorly_explained_at = -math.inf
+        """When the last window ended that no history explained well."""
         self._overruled: dict[int, tuple[str, str]] = {}
         self._touches: dict[tuple[int, int], list[Touch]] = {}
         self._fits: dict[tuple[int, int, str, bool], tuple[float, float]] = {}
@@ -147,8 +149,10 @@ class Evidence:
     def _blind(self) -> bool:
         return any(visit.blind for visit in self.visits.since(self.time - SLACK_SECONDS))
 
-    def close(self) -> None:
-        """Begin the next window."""
+    def close(self, cost: float) -> None:
+        """Begin the next window. `cost` is that of the best history of this one."""
+        if cost > parameters.POORLY_EXPLAINED:
+            self.poorly_explained_at = self.time
         self.since, self._touches, self._fits = self.time, {}, {}
         for sightings in self.sightings:
             del sightings[:-1]

@@ -154,9 +154,10 @@ class GameTracker:
             if before.faces[before.board.index(last.deed.start)] != FLIPPED and visit and visit.side is not None:
                 self.arms.learn(last.seat, visit.side)
         chosen = next(at for at, rival in enumerate(self.rivals) if rival is self._decision.rival)
-        self._fixed = self.rivals = [rival.fixed(self.evidence, self.rivals[0].cost) for rival in self.rivals]
+        best = self.rivals[0].cost
+        self._fixed = self.rivals = [rival.fixed(self.evidence, best) for rival in self.rivals]
         self._decision = replace(self._decision, rival=self.rivals[chosen])
-        self.evidence.close()
+        self.evidence.close(best)
 
     def settled(self) -> str | None:
         """The faces on the board, when there is no doubt about them and no hand is at work."""

@@ -13,7 +13,7 @@ from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import SLACK_SECONDS
 from referee.tracking.record import Record, same
-from referee.tracking.record_doubts import OF_FACES, may_be_misjudged
+from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
 
 _HEAD_START = 0.7
 """Of the history that the players have been told, so that the page does not jump back and forth."""
@@ -220,6 +220,11 @@ class Policy:
         visit = history.last.deed.visit if history.last and foul.outcome == Outcome.OPEN else None
         if foul.outcome == Outcome.OPEN and visit is None:
             return False  # With no hand seen, it is as likely to be a misreading.
+        if (
+            foul.code in OF_THE_TURN
+            and 0 < (foul.time or 0) - evidence.poorly_explained_at < 2 * parameters.TURN_SECONDS
+        ):
+            return False
         if foul.start != foul.end and self._is_too_quick(foul):
             return False  # Part of the film is missing, or of what the hand did.
         if visit and (not visit.over or visit.rested):

@@ -11,16 +11,16 @@ OF_FACES = (FoulCode.EARLY_FLIP, *SYMBOL_UP)
 """The fouls that depend on telling a symbol from a plain end."""
 _OF_ANY_FACE = (FoulCode.UNREACHABLE, FoulCode.BARREL_MISSING, FoulCode.BARREL_ADDED)
 """Those that are fouls whichever way up the barrels are."""
-_OF_THE_TURN = (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL, FoulCode.JUMPED_OWN, FoulCode.REVERSAL)
+OF_THE_TURN = (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL, FoulCode.JUMPED_OWN, FoulCode.REVERSAL)
 """Those that depend on who is on turn."""
 _CONFIRMING_MOVES = 2
 
 
 def may_be_misjudged(foul: Foul, events: Sequence[Event], told: Game) -> bool:
-    """`events` are the foul's history. In the game as it was `told`, a foul that nobody was accused of is a catch-up."""
+    """`events` are the foul's history. In the game as it was `told`, a foul that was passed over is a catch-up."""
     events = [each for each in _since_the_last_edit(events) if each is not foul]
     # One foul that was passed over leaves only the turn in doubt.
-    forgiven = int(foul.code not in _OF_THE_TURN)
+    forgiven = int(foul.code not in OF_THE_TURN)
     return (
         _lately_caught_up(events)
         or _lately_caught_up(_since_the_last_edit(told.events), forgiven)

@@ -60,7 +60,7 @@ class Tracker:
         self._left_standing = ""
         """The board as the last game left it. It is no new game that has just begun."""
         self._filled_homes: tuple[tuple[Seat, ...], float] = (), 0.0
-        """Whose homes were last seen full while no game began, because a barrel seemed to be in the wrong one, and when."""
+        """Whose homes were last seen full, though a barrel seemed to be in the wrong one, and when."""
         self._cause: Cause | None = None
         self._waiting: tuple[Notice | None, str | None] = (None, None)
 

@@ -97,3 +97,14 @@ def test_a_barrel_that_a_caller_turned_counts_as_shown_unless_it_is_plainly_plai
     for cell in ROW_1:
         table.put("S", cell, "o" if cell == "d1" else "S", then=0.6)
     assert table.wait(8).state.winner == winner
+
+
+@pytest.mark.parametrize(("fingers", "warnings"), [(0.8, {"out_of_turn"}), (0.02, set())])
+def test_nobody_is_out_of_turn_just_after_turns_that_could_hardly_be_followed(fingers, warnings):
+    table = TypedTable().move("S", "c1", "c2").move("N", "a6", "a5")
+    for seat, start, end in (("S", "c2", "c3"), ("N", "a5", "a4")):
+        hand = table.enter(seat, start, end, fingers=fingers, contact=fingers)
+        table.wait(0.4).carry(start, end)
+        table.cover(hand, end, start)
+        table.wait(0.4).leave(hand)
+    assert table.wait(1).move("N", "f6", "f5").warnings == warnings
