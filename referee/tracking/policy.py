@@ -11,7 +11,7 @@ from referee.reading import Reading, cost_of, likeliest
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
-from referee.tracking.hand_state import SLACK_SECONDS
+from referee.tracking.hand_state import SLACK_SECONDS, Visit
 from referee.tracking.record import Record, same
 from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
 
@@ -56,6 +56,10 @@ def _agree(one: Event, other: Event) -> bool:
 
 def _is_open_foul(event: Event) -> bool:
     return isinstance(event, Foul) and event.outcome == Outcome.OPEN
+
+
+def _last_visit(rival: Rival) -> Visit | None:
+    return rival.history.last.deed.visit if rival.history.last else None
 
 
 def _spoils(reading: Reading, foul: Foul, cells: set[int]) -> bool:
@@ -192,41 +196,47 @@ class Policy:
         return max(each.end for each in visits) - min(each.start for each in visits) < _QUICKEST_SECONDS
 
     def _may_accuse(self, rival: Rival, foul: Foul, final: bool) -> bool:
-        evidence, reading, history = self._evidence, self._reading, rival.history
-        cells = {history.state.board.index(cell) for cell in (foul.start, foul.end)}
-        untrusted = _spoils(reading, foul, cells)
-        guessed = any(use.visit.blind for use in rival.uses[-2:])
+        return (
+            self._board_shows(rival, foul)
+            and self._hand_was_seen(rival, foul)
+            and not self._record_is_doubtful(rival, foul)
+            and (final or self._age(foul) >= self._seconds_to_hold(rival, foul))
+            and self._chance(foul) >= parameters.SURE_TO_ACCUSE
+        )
+
+    def _board_shows(self, rival: Rival, foul: Foul) -> bool:
+        """Whether a picture that can be trusted shows the foul, and nothing else that is unexplained."""
+        evidence, history = self._evidence, rival.history
+        start, end = map(history.state.board.index, (foul.start, foul.end))
         gathering = len(history.held) > (foul.outcome == Outcome.STANDS)
-        if (
-            untrusted
-            or guessed
-            or gathering
-            or evidence.contradicted(history.faces)
-            or not self._is_let_go(rival, foul)
-            or may_be_misjudged(foul, history.events, self._record.game)
-        ):
+        if gathering or _spoils(self._reading, foul, {start, end}) or evidence.contradicted(history.faces):
             return False
-        sightings = evidence.sightings[history.state.board.index(foul.end)]
-        if foul.code in OF_FACES and not (sightings and sightings[-1].best_view >= _PLAIN_VIEW):
+        if foul.code in OF_FACES and not any(each.best_view >= _PLAIN_VIEW for each in evidence.sightings[end][-1:]):
             return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
-        seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if foul.start == foul.end else _FOUL_SECONDS)
+        if foul.code == FoulCode.BARREL_MISSING and not (evidence.visits.calm_seconds and evidence.plainly_empty(end)):
+            return False
+        return self._is_let_go(rival, foul)
+
+    def _hand_was_seen(self, rival: Rival, foul: Foul) -> bool:
+        """Without one it is as likely to be a misreading, or a gap in the film."""
+        if any(use.visit.blind for use in rival.uses[-2:]) or (_is_open_foul(foul) and not _last_visit(rival)):
+            return False
+        return foul.start == foul.end or not self._is_too_quick(foul)
+
+    def _record_is_doubtful(self, rival: Rival, foul: Foul) -> bool:
+        seconds = (foul.time or 0) - self._evidence.poorly_explained_at
+        turn_unseen = foul.code in OF_THE_TURN and 0 < seconds < 2 * parameters.TURN_SECONDS
+        return turn_unseen or may_be_misjudged(foul, rival.history.events, self._record.game)
+
+    def _seconds_to_hold(self, rival: Rival, foul: Foul) -> float:
+        evidence, time = self._evidence, foul.time or 0
+        start, end = map(rival.history.state.board.index, (foul.start, foul.end))
+        seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if start == end else _FOUL_SECONDS)
         if foul.code == FoulCode.BARREL_MISSING:
-            if not (evidence.visits.calm_seconds and evidence.plainly_empty(min(cells))):
-                return False
             # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
-            seconds = min(seconds, max(sightings[-1].start + MISSING_AFTER_SECONDS - (foul.time or 0), 0))
+            seconds = min(seconds, max(evidence.sightings[end][-1].start + MISSING_AFTER_SECONDS - time, 0))
         elif any(evidence.hidden):
             seconds = max(seconds, _PARTLY_HIDDEN_SECONDS)
-        visit = history.last.deed.visit if history.last and foul.outcome == Outcome.OPEN else None
-        if foul.outcome == Outcome.OPEN and visit is None:
-            return False  # With no hand seen, it is as likely to be a misreading.
-        if (
-            foul.code in OF_THE_TURN
-            and 0 < (foul.time or 0) - evidence.poorly_explained_at < 2 * parameters.TURN_SECONDS
-        ):
-            return False
-        if foul.start != foul.end and self._is_too_quick(foul):
-            return False  # Part of the film is missing, or of what the hand did.
-        if visit and (not visit.over or visit.rested):
-            seconds = max(seconds, _HAND_SECONDS + max(max(map(visit.last_at, cells)) - (foul.time or 0), 0))
-        return (final or self._age(foul) >= seconds) and self._chance(foul) >= parameters.SURE_TO_ACCUSE
+        if _is_open_foul(foul) and (visit := _last_visit(rival)) and (not visit.over or visit.rested):
+            seconds = max(seconds, _HAND_SECONDS + max(visit.last_at(start) - time, visit.last_at(end) - time, 0))
+        return seconds
