@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 
 from referee.causes import Cause
 from referee.records.agreement import Level
+from referee.records.summary import PlayerTotals
 from web.language import _
 
 
@@ -21,6 +22,10 @@ def player_names(given: Mapping[str, str], computers: Collection[str] = ()) -> d
     for number, seat in enumerate((seat for seat in names if seat in computers), 1):
         names[seat] = _("Computer") + (f" {number}" if len(computers) > 1 else "")
     return {seat: given.get(seat) or name for seat, name in names.items()}
+
+
+def totals_name(player: PlayerTotals) -> str:
+    return player.name or (seat_names()[player.seat] if player.seat else _("Computer"))
 
 
 def levels() -> dict[Level, str]:

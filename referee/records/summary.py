@@ -35,7 +35,7 @@ class GameSummary:
 
 @dataclass(frozen=True)
 class PlayerTotals:
-    """One player's games. A player who gave no name is counted under their seat."""
+    """One player's games. A player who gave no name is counted under their seat, and the computer has neither."""
 
     name: str
     seat: Seat | None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from referee.board import Seat
+from referee.records.agreement import computers
 from referee.records.names import person
 from referee.records.summary import GameSummary, PlayerTotals
 
@@ -19,11 +20,13 @@ def totals(newest_first: Iterable[GameSummary]) -> list[PlayerTotals]:
     spelt: dict[_Player, str] = {}
     games, wins, fouls = Counter[_Player](), Counter[_Player](), Counter[_Player]()
     for game in newest_first:
+        counted: set[_Player] = set()
         for seat in game.seats:
             name = game.names.get(seat, "")
-            player = (person(name), None if name else seat)
+            player = (person(name), None if name or seat in computers(game.agreement) else seat)
             spelt.setdefault(player, name)
-            games[player] += 1
+            games[player] += player not in counted
+            counted.add(player)
             wins[player] += game.winner == seat
             fouls[player] += game.fouls_by.get(seat, 0)
     return [PlayerTotals(spelt[who], who[1], count, wins[who], fouls[who]) for who, count in games.most_common()]

@@ -82,7 +82,7 @@ def _add_list(pages: Blueprint, library: GameServices) -> None:
         score = evening_score(listing.games, datetime.now(UTC))
         return {
             "names": [player.name for player in listing.totals if player.name],
-            "score": [{"name": one.name or words.seat_names()[one.seat or ""], "wins": one.wins} for one in score],
+            "score": [{"name": words.totals_name(one), "wins": one.wins} for one in score],
         }
 
     @pages.post("/api/games/<game_id>/rename")
