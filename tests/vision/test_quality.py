@@ -1,7 +1,6 @@
 """The picture is judged before the board, and what cannot be trusted is not read."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -66,12 +65,9 @@ def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_tak
 
 @pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([1, -1], Cause.COVERED), ([1], None)])
 def test_cells_that_are_all_a_little_doubtful_are_not_covered(odds, cause):
-    never_seen = NeverSeen(36)
-    never_seen.note(
-        Verdict(),
-        SimpleNamespace(pattern=np.ones((144, 144), np.float32)),
-        np.array(odds + [-7] * (36 - len(odds)), np.float32),
-    )
+    table, never_seen = Table(253, grade="plain").begin(), NeverSeen(36)
+    hidden = np.array(odds + [-7] * (36 - len(odds)), np.float32)
+    never_seen.note(Verdict(), table.observation.view, hidden, table.vision.cells.occupied)
     assert never_seen.overrule(Verdict()).cause == cause
 
 
