@@ -125,8 +125,10 @@ class VisionPipeline:
             problem = self.grid_status.problem
             found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
             # Where only a part of a board shows, blur or glare may hide the rest.
-            sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP) or (found == Cause.CUT_OFF and self.grid_status.seen)
+            sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP)
             cause = found if sure else why_no_board(frame.picture_bgr, self._columns) or found
+            if cause == Cause.GLARE and found == Cause.CUT_OFF and self.grid_status.seen:
+                cause = found  # The cells run right up to the picture's edge, so the pale patch is the table.
             if cause is None and self.grid_status.moving:
                 cause = Cause.COVERED if under_hands(self._covered) else Cause.SHAKING
             self._verdict, self._explained = Verdict(cause or Cause.NO_BOARD, blind=True), frame.time

@@ -12,7 +12,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
-from vision.model.hand_net import MARGIN
 from vision.model.runtime import CONTRAST, Floats, Mask, logarithm, sigmoid
 from vision.rectify import Rectifier, View, per_cell
 
@@ -106,6 +105,10 @@ def _darkest_marks(grey: Picture, side_px: int) -> Picture:
     return np.asarray(cv2.erode(cv2.blur(grey, (2, 2)), np.ones((side_px, side_px), np.uint8)), np.uint8)
 
 
+def _grey(picture_bgr: Picture) -> Picture:
+    return np.asarray(cv2.cvtColor(picture_bgr, cv2.COLOR_BGR2GRAY), np.uint8)
+
+
 def _median(grey: Picture) -> int:
     return int(np.partition(grey, grey.size // 2, axis=None)[grey.size // 2])
 
@@ -116,11 +119,12 @@ def _washed_out(darkest: Picture) -> Mask:
     return np.asarray(darkest > min(limits))
 
 
-def _pale_patch(grey: Picture) -> Cause | None:
+def _pale_patch(picture_bgr: Picture) -> Cause | None:
     """Glare, or a cover if it ends as sharply as a sheet of paper does."""
-    washed_out = _washed_out(_darkest_marks(grey, _GLARE_PX))
+    washed_out = _washed_out(_darkest_marks(_grey(picture_bgr), _GLARE_PX))
     if not washed_out.any():
         return None
+    grey = picture_bgr.min(axis=2)  # Wood may be as bright as paper, but not in every colour.
     pale, usual = float(np.median(grey[washed_out])), float(np.median(grey))
     soft = cv2.blur(grey, (3, 3))
     bright = soft > (pale + usual) / 2
@@ -135,27 +139,25 @@ def _pale_patch(grey: Picture) -> Cause | None:
 def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     """What in the picture itself may keep a board from being found. Its cells are taken to be of the usual size."""
     scale = CELL_PX * columns / (0.6 * min(picture_bgr.shape[:2]))
-    grey = cv2.resize(
-        cv2.cvtColor(picture_bgr, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-    )
-    grey = np.asarray(grey, np.uint8)
+    small = np.asarray(cv2.resize(picture_bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+    grey = _grey(small)
     if np.percentile(grey, 90) < 1.5 * _DARKEST:
         return Cause.DARK
     light = logarithm(grey)
     if grey.std() > 4 and max(blur_px(light), smear_px(light)) > MOST_BLUR * CELL_PX:
         return Cause.BLUR
     height, width = grey.shape
-    middle = grey[height // 6 : -height // 6, width // 4 : -width // 4]
+    middle = small[height // 6 : -height // 6, width // 4 : -width // 4]
     table = np.quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), 0.75)
-    paler = _darkest_marks(middle, CELL_PX // 2).max() > min(table + _ABOVE_THE_REST / 2, _CLIPPED)
+    paler = _darkest_marks(_grey(middle), CELL_PX // 2).max() > min(table + _ABOVE_THE_REST / 2, _CLIPPED)
     return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
 
 
 def _under_a_sheet(view: View, empty: Mask) -> Mask:
     """Blocks of cells that seem empty, but have neither the board's mark nor its colour, as under a checked napkin."""
-    inner, columns = np.s_[MARGIN * CELL_PX : -MARGIN * CELL_PX], view.columns
+    columns = view.columns
     shape = len(empty) // columns, columns
-    colours = cv2.resize(logarithm(view.picture_bgr[inner, inner]), shape[::-1], interpolation=cv2.INTER_AREA)
+    colours = cv2.resize(logarithm(view.cells_bgr), shape[::-1], interpolation=cv2.INTER_AREA)
     gaps = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2) / CONTRAST
     marks = cv2.GaussianBlur(view.pattern, (0, 0), 1).reshape(-1, CELL_PX, columns, CELL_PX).swapaxes(1, 2)
     marks = _unit(marks.reshape(len(empty), -1))
@@ -186,7 +188,7 @@ class NeverSeen:
         likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
         covered = likely and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
-            covered = _pale_patch(view.grey) == Cause.COVERED
+            covered = _pale_patch(view.cells_bgr) == Cause.COVERED
         cells = np.flatnonzero(self._cells)
         cause = Cause.CUT_OFF if view.rectifier.at_the_edge[cells].all() else Cause.COVERED
         self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()

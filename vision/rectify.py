@@ -58,6 +58,11 @@ class View:
         """All of it, at `CELL_PX` to a cell."""
         return _remapped(self.source_bgr, self.rectifier.maps(CELL_PX, MARGIN))
 
+    @property
+    def cells_bgr(self) -> Picture:
+        """The same without the margin."""
+        return self.picture_bgr[MARGIN * CELL_PX : -MARGIN * CELL_PX, MARGIN * CELL_PX : -MARGIN * CELL_PX]
+
     @cached_property
     def small(self) -> Picture:
         """All of it, at the hand network's scale."""

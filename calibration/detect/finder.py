@@ -8,7 +8,7 @@ import numpy as np
 from calibration.detect.autocorrelation import Seed, find_seeds
 from calibration.detect.boards import Found, board_on
 from calibration.detect.lattice import Lattice, fine_lattice, grow
-from calibration.detect.partial import why_partial
+from calibration.detect.partial import plainly_covered, why_partial
 from calibration.edges import Picture
 from calibration.grid import Grid
 from calibration.overhead import Pyramid
@@ -57,6 +57,8 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
         found = _search_for_fine_marks(pyramid, seeds, size) or found
     if isinstance(found, Found):
         return found
+    if plainly_covered(pyramid, lattices, size):
+        return NoGrid(Problem.COVERED)  # Or the weave of a cloth might pass for a small board, or one that is cut off.
     if smallest_px >= SMALLEST_CELL_PX:
         small = _search(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2), size, MOST_CELLS // 4)
         if isinstance(small, Found):

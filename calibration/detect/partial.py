@@ -39,6 +39,15 @@ def why_partial(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]
     return next((problem for shown, problem in answers if problem and shown >= LEAST_SHOWN), Problem.NO_BOARD)
 
 
+def plainly_covered(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]) -> bool:
+    """Whether the best of these lattices is a tidy part of a board, whose rest is hidden."""
+    best = max((each for each in lattices if _may_be_part(each, size)), key=_support, default=None)
+    if best is None or best.scatter > SLOPPY or len(best.cells) < 2 * max(size):
+        return False
+    shown, problem = _explained(pyramid, best, max(size))
+    return problem is Problem.COVERED and shown >= LEAST_SHOWN
+
+
 def slip(pyramid: Pyramid, grid: Grid) -> float:
     """By how much, from -1 to 1, a line beyond the grid is more like cells than the grid's last on the other side."""
     block = Block(0, 0, grid.columns, grid.rows)
@@ -62,7 +71,8 @@ def _support(lattice: Lattice) -> float:
 def _may_be_part(lattice: Lattice, size: tuple[int, int]) -> bool:
     block = Block.around(lattice.cells)
     clear = len(lattice.cells) >= FEWEST_CELLS and lattice.likeness > LEAST_LIKENESS and lattice.scatter < MOST_SCATTER
-    return clear and max(block.columns, block.rows) <= max(size) + _SPARE_LINES and _two_ways(lattice) > _STRIPES
+    short, long = sorted((block.columns, block.rows))
+    return clear and short <= max(size) + 1 and long <= max(size) + _SPARE_LINES and _two_ways(lattice) > _STRIPES
 
 
 def _two_ways(lattice: Lattice) -> float:

@@ -145,3 +145,10 @@ def test_a_small_spot_of_glare_hides_the_barrel_under_it(seed):
     table = Table(seed, grade="plain").begin()
     reading = table.see(replace(table.scene, glare=(2, 0, 0.9, 0.95)))
     assert (reading.cause, reading.visible[2], reading.visible[35]) == (Cause.GLARE, 0, 1)
+
+
+def test_shaded_paper_that_is_hardly_brighter_than_the_wood_is_no_glare():
+    picture = np.full((480, 640, 3), (90, 165, 215), np.uint8)
+    picture[::48], picture[:, ::48] = 60, 60
+    picture[160:320, 220:420] = np.linspace(180, 235, 200, dtype=np.uint8)[:, None]
+    assert why_no_board(picture, 6) is None

@@ -6,7 +6,7 @@ import cv2
 
 from tools.stills.counting import WAYS, misses
 
-FIRST_SEED = 8000
+FIRST_SEED = 8200
 
 
 def main() -> None:

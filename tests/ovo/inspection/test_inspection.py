@@ -90,6 +90,7 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("from the side", 8004),  # It is seen from the left.
         ("faded", 8005),  # The barrels are hardly told from the board.
         ("bare table", 8105),  # Lines of print are no part of a board.
+        ("cloth", 8102),  # Its weave is no small board.
     ],
 )
 def test_a_fault_is_not_taken_for_another_that_looks_like_it(way, seed):
