@@ -57,17 +57,17 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
         found = _search_for_fine_marks(pyramid, seeds, size) or found
     if isinstance(found, Found):
         return found
-    if plainly_covered(pyramid, lattices, size):
-        return NoGrid(Problem.COVERED)  # Or the weave of a cloth might pass for a small board, or one that is cut off.
-    if smallest_px >= SMALLEST_CELL_PX:
+    # The weave of a cloth might otherwise pass for a small board, or for one that is cut off.
+    covered = plainly_covered(pyramid, lattices, size)
+    if smallest_px >= SMALLEST_CELL_PX and not covered:
         small = _search(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2), size, MOST_CELLS // 4)
         if isinstance(small, Found):
             return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
-    if found.problem is not Problem.NO_BOARD and not _may_be_miscounted(found, size):
+    if found.problem is not Problem.NO_BOARD and not covered and not _may_be_miscounted(found, size):
         return found
     if smallest_px >= SMALLEST_CELL_PX and _shows_from_the_side(pyramid, size, smallest_px):
         return NoGrid(Problem.TOO_STEEP, size)
-    problem = why_partial(pyramid, lattices, size)
+    problem = Problem.COVERED if covered else why_partial(pyramid, lattices, size)
     return found if problem is Problem.NO_BOARD else NoGrid(problem)
 
 
