@@ -307,7 +307,9 @@ class _Search:
         """One history for each future. Where others nearly as good had other owners or moves, it says so."""
         kept: dict[Hashable, Rival] = {}
         for rival in sorted(rivals, key=lambda each: each.cost + ACCUSATION * standing_fouls(each.history)):
-            key = _key(rival.history)
+            # A hand that has had its turn is unlikely to take another before it leaves.
+            hand = _last_hand(rival.uses)
+            key = _key(rival.history), hand if hand in self._evidence.visits.in_view else None
             better = kept.setdefault(key, rival)
             if rival is not better and rival.cost < better.cost + _DOUBT + parameters.WHICH_MOVE * self._blind:
                 kept[key] = replace(better, history=_in_doubt(better.history, rival.history))
@@ -324,6 +326,11 @@ def as_seen(state: State, faces: str) -> State | None:
     return carry_owners(state, replace(state, barrels=barrels))
 
 
+def _last_hand(uses: tuple[Use, ...]) -> int | None:
+    """The hand that took the last turn, if it was seen."""
+    return next((each.visit.hand for each in reversed(uses) if each.took_turn), None)
+
+
 def _crowding(uses: tuple[Use, ...], use: Use) -> float:
     """The cost of a visit doing this as well as what it has done already."""
     earlier = [each for each in uses if each.visit is use.visit]
@@ -331,9 +338,7 @@ def _crowding(uses: tuple[Use, ...], use: Use) -> float:
         turns = 1 + sum(each.took_turn for each in earlier)
         return 2 * max(math.log(turns * parameters.TURN_SECONDS / use.visit.seconds), 0)
     if not earlier:
-        last = next((each for each in reversed(uses) if each.took_turn), None)
-        same_hand = use.took_turn and last is not None and last.visit.hand == use.visit.hand
-        return parameters.SECOND_TURN if same_hand else 0.0
+        return parameters.SECOND_TURN if use.took_turn and _last_hand(uses) == use.visit.hand else 0.0
     peeks = [each.peek for each in (*earlier, use) if each.peek is not None]
     if peeks:
         # A peek leaves no trace, and would excuse any move. Its odds were those of a visit that did nothing else.

@@ -218,6 +218,11 @@ class Evidence:
     def now(self, cell: int) -> Costs | None:
         return None if self.hidden[cell] else self.sightings[cell][-1].costs
 
+    def hidden_since(self, visit: Visit) -> list[int]:
+        """The cells that have not been seen since a visit was under way."""
+        cells = enumerate(zip(self.sightings, self.hidden, strict=True))
+        return [cell for cell, (seen, hidden) in cells if hidden and seen and seen[-1].end < visit.end]
+
     def plainly_empty(self, cell: int) -> bool:
         costs = self.now(cell)
         return costs is not None and min(costs[1:]) > CONTRADICTS

@@ -148,6 +148,8 @@ class Visits:
         self.recent = [Visit(None, time, time, missing_frames=True)] if after_gap else []
         self.ended = False
         """Whether the last reading ended a visit."""
+        self.in_view: frozenset[int] = frozenset()
+        """The hands that it showed over the board, at work or at rest."""
         self._open: dict[int | None, Visit] = {None: self.recent[0]} if after_gap else {}
         self._time = time
         self._last_busy = time
@@ -164,9 +166,10 @@ class Visits:
     def add(self, reading: Reading) -> None:
         time, seconds = reading.time, min(reading.time - self._time, _LONGEST_FRAME_SECONDS)
         hands, self.ended = _at_work(reading), False
+        self.in_view = frozenset(hand.visit for hand in reading.hands)
         for number, visit in list(self._open.items()):
             if number not in hands or (number is not None and visit.seconds > _LONGEST_SECONDS):
-                visit.over, visit.rested, self.ended = True, any(hand.visit == number for hand in reading.hands), True
+                visit.over, visit.rested, self.ended = True, number in self.in_view, True
                 visit.end = time if visit.blind else visit.end
                 del self._open[number]
         for number, hand in hands.items():

@@ -1,6 +1,6 @@
-"""Tells the board's own marks from barrels before any cell has been seen empty, by the pattern of a start position."""
+"""Tells the board's own marks from barrels before any cell has been seen empty, by the pattern of a game's opening."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from vision.cells import CellReader
 from vision.model.cell_net import HIDDEN
 from vision.quality import MAY_BE_A_LOGO
 
+MOVES_IN = 2
+"""With more barrels than this away from their homes, the board shows no opening."""
 _MOST_ODDS = 10.0
 """The log odds of a barrel that a logo or a painted home can reach."""
 _RATHER_A_BARREL = 0.15
@@ -21,7 +23,7 @@ _FITS, _LEAD = 2.0, 2.0
 def engraved_cells(
     board: Board, costs: Sequence[Costs], cells: CellReader, seats_with_like_tops: Collection[Seat]
 ) -> list[int]:
-    """In a start position every barrel is at home, so what has always looked rather like one elsewhere is none."""
+    """As a game opens every barrel is accounted for, so what has always looked rather like one elsewhere is none."""
     never_empty = [cell for cell, empty in enumerate(cells.empties) if empty is None]
     in_view = cells.at_rest()
     unread = [cell for cell in never_empty if not in_view[cell] and 0 < cells.outputs[cell, HIDDEN] < MAY_BE_A_LOGO]
@@ -29,13 +31,28 @@ def engraved_cells(
         return []
     odds = [each[0] - min(each[1:]) for each in costs]
 
-    def misfit(seats: tuple[Seat, ...], share: float) -> float:
+    def misfit(due: Sequence[bool], share: float) -> float:
         return sum(
-            max(-each, 0) if home else max(each - _MOST_ODDS * (cell in never_empty), share * each, 0)
-            for cell, (home, each) in enumerate(zip(board.homes(seats), odds, strict=True))
+            max(-each, 0) if barrel else max(each - _MOST_ODDS * (cell in never_empty), share * each, 0)
+            for cell, (barrel, each) in enumerate(zip(due, odds, strict=True))
         )
 
-    (least, seats), (second, _), *_ = sorted((misfit(seats, _RATHER_A_BARREL), seats) for seats in SEATINGS)
-    if misfit(seats, 0) > _FITS or second < least + _LEAD or not set(seats) <= set(seats_with_like_tops):
+    (least, seats, due), (second, _, _), *_ = sorted(
+        (misfit(due, _RATHER_A_BARREL), seats, due) for seats in SEATINGS for due in _openings(board, seats, odds)
+    )
+    if misfit(due, 0) > _FITS or second < least + _LEAD or not set(seats) <= set(seats_with_like_tops):
         return []
-    return [cell for cell in never_empty if (odds[cell] > 0 or cell in unread) and not board.homes(seats)[cell]]
+    return [cell for cell in never_empty if (odds[cell] > 0 or cell in unread) and not due[cell]]
+
+
+def _openings(board: Board, seats: tuple[Seat, ...], odds: Sequence[float]) -> Iterator[tuple[bool, ...]]:
+    """Which cells hold a barrel: at the start, and after each move that plainly shows. `odds` are those of one."""
+    due = [home is not None for home in board.homes(seats)]
+    yield tuple(due)
+    cells = sorted(range(len(due)), key=odds.__getitem__)
+    left, reached = [cell for cell in cells if due[cell]], [cell for cell in reversed(cells) if not due[cell]]
+    for start, end in list(zip(left, reached, strict=False))[:MOVES_IN]:
+        if odds[start] > -2 * _FITS or odds[end] < _MOST_ODDS:
+            return
+        due[start], due[end] = False, True
+        yield tuple(due)

@@ -12,7 +12,7 @@ from referee.parameters import BESIDE_A_HAND, MOST_CELL_COST, MOST_SEAT_COST
 from referee.reading import FACES, Costs, Reading
 from referee.state import EMPTY, FLIPPED
 from vision.barrels.emptiness import Emptiness, unlikeness
-from vision.barrels.engravings import engraved_cells
+from vision.barrels.engravings import MOVES_IN, engraved_cells
 from vision.barrels.odds_scale import OddsScale
 from vision.barrels.set_profile import SetProfile, TopMatch
 from vision.barrels.symbols import Top
@@ -31,8 +31,6 @@ _FINGERTIP, _MAYBE_A_FINGER = 0.3, 3.0
 """The share of a cell that a fingertip covers, and the most log odds of a barrel on a cell that is so covered."""
 _HARDLY_TOLD = 3.0
 """Log odds. Where most of a side is no surer to be empty or full, its barrels are too like the board."""
-_MOVES_IN = 2
-"""With more barrels than this away from the edge, the board shows no start position."""
 _AGREES = 2.0
 """The most that a face may cost for the top to be learned as that face."""
 
@@ -189,7 +187,7 @@ class FaceReader:
         standing = [cell for cell in self.tops if vision.cells.occupied[cell] > 0]
         if standing and self.cutter.fit_radius(standing, vision):
             self.profile.plain_ends = []
-        if sum(all(0 < at < self._size - 1 for at in divmod(cell, self._size)) for cell in standing) > _MOVES_IN:
+        if sum(all(0 < at < self._size - 1 for at in divmod(cell, self._size)) for cell in standing) > MOVES_IN:
             # A game is under way, so a side may well be full of plain ends.
             standing = [cell for cell in standing if self._network_odds(cell, vision) > 0]
         sides = {seat: [self.tops[cell] for cell in standing if self._sides[cell] == seat] for seat in CLOCKWISE}
