@@ -22,7 +22,7 @@ _DOUBT = math.log(parameters.SURE_OF_OWNER / (1 - parameters.SURE_OF_OWNER))
 _RIVALS = 8
 TO_DECIDE, TO_KEEP = 2 * ACCUSATION, 3 * ACCUSATION
 """By how much a history may cost more than the best: to count in a decision, and to be kept for the next window."""
-_NARROW, _WIDE = 12, 40
+_NARROW, _WIDE = 24, 40
 """The width of the beam."""
 _RULINGS, _MOST_DEEDS = 3, 14
 """The deeds that are ruled on for each place in the beam, and the most in one window."""

@@ -186,12 +186,8 @@ class Policy:
 
     def _is_too_quick(self, foul: Foul) -> bool:
         """Whether hands were in view too briefly to have done it. Two visits in a row may be the same hand's."""
-        time, seen = foul.time or 0, self._evidence.visits
-        visits = [each for each in seen.since(time - 2 * SLACK_SECONDS) if each.start <= time + SLACK_SECONDS]
-        hands = {each.hand for each in visits}
-        if not visits or any(
-            not each.over or each.rested for each in seen.recent if each.hand in hands - {None} or each in visits
-        ):
+        visits = self._visits_at(foul)
+        if not visits or any(not each.over or each.rested for each in visits):
             return False
         return max(each.end for each in visits) - min(each.start for each in visits) < _QUICKEST_SECONDS
 
@@ -221,7 +217,20 @@ class Policy:
         """Without one it is as likely to be a misreading, or a gap in the film."""
         if any(use.visit.blind for use in rival.uses[-2:]) or (_is_open_foul(foul) and not _last_visit(rival)):
             return False
-        return foul.start == foul.end or not self._is_too_quick(foul)
+        return foul.start == foul.end or not (self._is_too_quick(foul) or self._may_have_moved_before(rival, foul))
+
+    def _may_have_moved_before(self, rival: Rival, foul: Foul) -> bool:
+        """Whether its barrel had been out of sight for as long as a turn takes, when the hand came for it."""
+        came = min((each.start for each in self._visits_at(foul)), default=foul.time or 0)
+        sightings = self._evidence.sightings[rival.history.state.board.index(foul.start)]
+        return any(each.hidden_since + parameters.TURN_SECONDS < came < each.start for each in sightings)
+
+    def _visits_at(self, foul: Foul) -> list[Visit]:
+        """With the other visits of the same hands."""
+        time, seen = foul.time or 0, self._evidence.visits
+        visits = [each for each in seen.since(time - 2 * SLACK_SECONDS) if each.start <= time + SLACK_SECONDS]
+        hands = {each.hand for each in visits} - {None}
+        return [each for each in seen.recent if each in visits or each.hand in hands]
 
     def _record_is_doubtful(self, rival: Rival, foul: Foul) -> bool:
         seconds = (foul.time or 0) - self._evidence.poorly_explained_at

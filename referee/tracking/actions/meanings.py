@@ -92,7 +92,8 @@ def _put_back(history: History, deed: Deed, held: Held | None, arms: ArmCosts) -
     left = held.visit.end if held.visit else held.since
     back = deed.visit.start if deed.visit else deed.time
     carried_off = (held.visit or deed.visit) and held.cost(deed.time) and back - left >= _AWAY_SECONDS
-    if not carried_off or deed.face != FLIPPED or history.foul or history.held:
+    fouled_with_it = history.foul and history.foul.end == deed.end
+    if not carried_off or deed.face != FLIPPED or fouled_with_it or history.held:
         yield history.costing(parameters.EXPECTED)
         return
     yield from peeked(history, deed.end, deed.time, arms, guessed=False)
