@@ -62,6 +62,14 @@ class Rival:
     def unconfirmed(self, evidence: Evidence) -> list[int]:
         return [cell for cell, gap in self.gaps.items() if evidence.after(cell, gap) is None]
 
+    def may_have_moved(self, evidence: Evidence) -> Iterator[Visit]:
+        """The visits of this window that made no move in it, and left a barrel and an empty cell out of sight."""
+        moved = {use.visit for use in self.uses if use.took_turn and use.peek is None}
+        for visit in evidence.visits.since(evidence.since):
+            kinds = {self.history.faces[cell] == EMPTY for cell in evidence.hidden_since(visit)}
+            if len(kinds) > 1 and not visit.blind and visit not in moved:
+                yield visit
+
     def fixed(self, evidence: Evidence, best: float) -> "Rival":
         """As the start of the next window."""
         gaps = {cell: int(bool(evidence.sightings[cell])) for cell in self.unconfirmed(evidence)}

@@ -1,6 +1,7 @@
 """What was seen on each cell, as sightings with gaps between them. A barrel can only come or go in a gap."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -20,6 +21,7 @@ _ANOTHER_FACE = 1.5
 _LONGEST_FRAME_SECONDS = 0.34
 _MOST_SIGHTINGS = 12
 """Of one cell in one window. With more, the window is closed."""
+_POOR_WINDOWS = 4
 _A_CHANGE = 4.0
 """What a change of a cell that is still to be explained is reckoned to cost, for pruning."""
 _AS_LIKELY = 0.5
@@ -93,8 +95,8 @@ class Evidence:
         """The faces that it showed on cells that had another before."""
         self.new_face_at = -math.inf
         """When a reading last showed such a face."""
-        self.poorly_explained_at = -math.inf
-        """When the last window ended that no history explained well."""
+        self.poorly_explained_at: deque[float] = deque(maxlen=_POOR_WINDOWS)
+        """When the last windows ended that no history explained well."""
         self._overruled: dict[int, tuple[str, str]] = {}
         self._touches: dict[tuple[int, int], list[Touch]] = {}
         self._fits: dict[tuple[int, int, str, bool], tuple[float, float]] = {}
@@ -152,7 +154,7 @@ class Evidence:
     def close(self, cost: float) -> None:
         """Begin the next window. `cost` is that of the best history of this one."""
         if cost > parameters.POORLY_EXPLAINED:
-            self.poorly_explained_at = self.time
+            self.poorly_explained_at.append(self.time)
         self.since, self._touches, self._fits = self.time, {}, {}
         for sightings in self.sightings:
             del sightings[:-1]

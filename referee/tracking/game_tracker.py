@@ -13,7 +13,6 @@ from referee.tracking.actions import calls
 from referee.tracking.arms import Arms
 from referee.tracking.beam import TO_DECIDE, TO_KEEP, Rival, search
 from referee.tracking.evidence import CONTRADICTS, Evidence
-from referee.tracking.hand_state import Visit
 from referee.tracking.history import Deed, History, OpenTurn, Pending, Why
 from referee.tracking.peek_style import Features, PeekStyle
 from referee.tracking.policy import Decision, Policy
@@ -127,8 +126,9 @@ class GameTracker:
         if not visits.would_begin(reading):
             return False
         in_window = visits.since(evidence.since)
-        if len(in_window) < 2 * _MOST_VISITS and any(map(self._may_hide_a_move, in_window)):
-            return False
+        ages = (evidence.time - each.end for each in self._decision.rival.may_have_moved(evidence))
+        if len(in_window) < 2 * _MOST_VISITS and any(age < _LONGEST_WINDOW_SECONDS for age in ages):
+            return False  # Only in its own window can a move be found in its own turn.
         if visits.calm_seconds >= _CALM_SECONDS * (1 + any(visit.blind for visit in in_window)):
             return True
         if evidence.time - evidence.new_face_at < _FRESH_SECONDS and len(in_window) < 2 * _MOST_VISITS:
@@ -136,16 +136,6 @@ class GameTracker:
         return len(in_window) >= _MOST_VISITS or (
             len(in_window) > 1 and evidence.time - in_window[0].start > _LONGEST_WINDOW_SECONDS
         )
-
-    def _may_hide_a_move(self, visit: Visit) -> bool:
-        """Whether a visit may have made a move that is yet to be seen. Only in its own window can that be found."""
-        evidence, rival = self.evidence, self._decision.rival
-        if visit.blind or evidence.time - visit.end > _LONGEST_WINDOW_SECONDS:
-            return False
-        if any(use.visit is visit and use.took_turn and use.peek is None for use in rival.uses):
-            return False
-        faces = {rival.history.faces[cell] == EMPTY for cell in evidence.hidden_since(visit)}
-        return len(faces) > 1
 
     def _search(self, reading: Reading, margin: float = TO_DECIDE) -> None:
         self.rivals = search(self._fixed, self.evidence, self.arms, margin, self.rivals[0].cost)

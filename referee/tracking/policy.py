@@ -233,9 +233,21 @@ class Policy:
         return [each for each in seen.recent if each in visits or each.hand in hands]
 
     def _record_is_doubtful(self, rival: Rival, foul: Foul) -> bool:
-        seconds = (foul.time or 0) - self._evidence.poorly_explained_at
-        turn_unseen = foul.code in OF_THE_TURN and 0 < seconds < 2 * parameters.TURN_SECONDS
+        turn_unseen = foul.code in OF_THE_TURN and self._turn_may_be_unseen(rival, foul.time or 0)
         return turn_unseen or may_be_misjudged(foul, rival.history.events, self._record.game)
+
+    def _turn_may_be_unseen(self, rival: Rival, time: float) -> bool:
+        """Just before a time: among visits that were poorly explained, or on cells that are still hidden."""
+        state, evidence = rival.history.state, self._evidence
+        moves = [each for each in rival.history.events if isinstance(each, Move) and (each.time or 0) < time]
+        moved = moves[-1].time or 0 if moves else 0
+        if any(moved < visit.start and visit.end < time - SLACK_SECONDS for visit in rival.may_have_moved(evidence)):
+            return True
+        # Only its owner moves a face-up barrel, so such a move shows whose turn is next.
+        barrel = state[moves[-1].end] if moves else None
+        face_up = barrel and (moves[-1].flip or not barrel.flipped)
+        since = max(time - 2 * parameters.TURN_SECONDS, moved if face_up else 0)
+        return any(since < at < time for at in evidence.poorly_explained_at)
 
     def _seconds_to_hold(self, rival: Rival, foul: Foul) -> float:
         evidence, time = self._evidence, foul.time or 0

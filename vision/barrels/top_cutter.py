@@ -35,7 +35,7 @@ class TopCutter:
             if cells.occupied[cell] < _MAYBE_OCCUPIED:
                 renewed += [cell] * (self.tops.pop(cell, None) is not None)
                 self._final.pop(cell, None)
-            elif self._is_worth_cutting(cell, float(handled[cell]), vision.judge.blur):
+            elif self._is_worth_cutting(cell, float(handled[cell]), cell in cells.grasped, vision.judge.blur):
                 top, cover = self._top_at(cell, frame, vision)
                 settling = cell in self.tops and cell not in self._final
                 same = settling and frame.time - self._in_view.get(cell, -np.inf) < _SAME_LOOK_SECONDS
@@ -47,12 +47,6 @@ class TopCutter:
                     self._final[cell] = vision.judge.blur
                 self.fresh.add(cell)
                 renewed.append(cell)
-            elif cell in cells.grasped and not is_plainly_a_symbol(cell, self.tops[cell]):
-                # A faint symbol changes a cell too little for the network to tell that its barrel was turned up.
-                top, cover = self._top_at(cell, frame, vision)
-                if is_plainly_a_symbol(cell, top):
-                    self.tops[cell], self.covers[cell] = top, cover
-                    renewed.append(cell)
         return renewed
 
     def _top_at(self, cell: int, frame: Frame, vision: VisionPipeline) -> tuple[Top, float]:
@@ -76,7 +70,10 @@ class TopCutter:
         """Each top is cut out again when its cell is next read. With `forget`, there is none until then."""
         self._final, self._in_view, self.tops = {}, {}, {} if forget else self.tops
 
-    def _is_worth_cutting(self, cell: int, handled: float, blur: float) -> bool:
+    def _is_worth_cutting(self, cell: int, handled: float, grasped: bool, blur: float) -> bool:
         if cell not in self._final or blur < self._final[cell] - SHARPER:
             return True
-        return handled > (_SURELY_HANDLED if blur > self._final[cell] + SHARPER else _MAYBE_HANDLED)
+        if blur > self._final[cell] + SHARPER:
+            return handled > _SURELY_HANDLED
+        # A faint symbol changes a cell too little for the network to tell that its barrel was turned over.
+        return grasped or handled > _MAYBE_HANDLED

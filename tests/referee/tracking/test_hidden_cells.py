@@ -108,3 +108,49 @@ def test_nobody_is_out_of_turn_just_after_turns_that_could_hardly_be_followed(fi
         table.cover(hand, end, start)
         table.wait(0.4).leave(hand)
     assert table.wait(1).move("N", "f6", "f5").warnings == warnings
+
+
+def test_a_wholly_hidden_move_takes_its_own_place_in_the_record_when_it_shows_a_turn_later():
+    table = TypedTable(MIDDLE, turn="S")
+    table.lain_on = {"b2", "b3"}
+    table.move("S", "b2", "b3").move("N", "a6", "a5")
+    table.lain_on = set()
+    table.wait(2).move("S", "a1", "a2", then=3)
+    assert (table.record, table.warnings) == (["S b2-b3", "N a6-a5", "S a1-a2"], set())
+
+
+@pytest.mark.parametrize(("seconds", "warnings"), [(0, {"unreachable"}), (8, set())])
+def test_a_barrel_that_has_long_been_out_of_sight_may_not_have_come_from_where_it_was_last_seen(seconds, warnings):
+    table = TypedTable(MIDDLE, turn="S")
+    table.lain_on = {"b2"}
+    hand = table.wait(seconds).enter("S", "b2", "e1")
+    table.lain_on = set()
+    table.wait(0.4).carry("b2", "e1")
+    table.cover(hand, "e1", "b2")
+    assert table.wait(0.4).leave(hand).wait(3).warnings == warnings
+
+
+def test_a_face_up_move_in_plain_view_shows_again_whose_turn_it_is():
+    table = TypedTable().move("S", "c1", "c2")
+    for seat, start, end in (("N", "a6", "a5"), ("S", "c2", "c3")):
+        hand = table.enter(seat, start, end, fingers=0.02, contact=0.02)
+        table.wait(0.4).carry(start, end)
+        table.cover(hand, end, start)
+        table.wait(0.4).leave(hand)
+    assert table.wait(1).move("N", "a5", "a4").move("N", "f6", "f5").warnings == {"out_of_turn"}
+
+
+def test_a_barrel_that_is_carried_off_and_back_after_a_foul_is_the_next_players_peek():
+    table = TypedTable(MIDDLE, turn="S").move("S", "b2", "e1", then=3)
+    table.put("N", "d5", ".", then=3).put("N", "d5", "o").move("S", "e1", "e2", then=3)
+    assert table.record == ["unreachable b2-e1 stands", "N peeks", "S e1-e2"]
+
+
+def test_a_hand_that_lingers_before_it_moves_for_the_other_player_has_not_peeked():
+    table = TypedTable(MIDDLE, turn="S").linger("S", "d4", 1, fingers=0.5, contact=0.3, lift=0.1, tilt=0.04)
+    hand = table.enter("N", "d5", lift=0.2, tilt=0.1)
+    table.wait(4).cover(hand, "b2", "b3")
+    table.wait(0.4).carry("b2", "b3")
+    table.cover(hand, "b3", "b2")
+    table.wait(0.4).leave(hand).wait(3)
+    assert (table.record[-1], table.warnings) == ("S b2-b3", set())

@@ -37,3 +37,10 @@ def test_a_spare_barrel_that_stood_on_the_board_from_the_first_is_still_one_too_
     spare = replace(table.scene.pieces[0], x=4, y=1, flip=flip)
     reading = settled(table, replace(table.scene, pieces=(*table.scene.pieces, spare)))
     assert (set_up.seated(table.state.board, reading), table.vision.cells.empties[10]) == (None, None)
+
+
+def test_a_logo_is_learned_as_empty_though_the_first_move_has_been_made():
+    table = Table(9219, "SN")
+    first, *others = table.scene.pieces
+    reading = settled(table, replace(table.scene, pieces=(replace(first, y=first.y + 1), *others)))
+    assert set_up.just_begun(table.state.board, reading, frozenset()).seats == ("S", "N")

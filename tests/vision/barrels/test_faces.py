@@ -1,5 +1,6 @@
 """What is empty, plain or a symbol is decided against the set's own cells and tops."""
 
+import math
 from dataclasses import replace
 from random import Random
 
@@ -7,12 +8,13 @@ import numpy as np
 import pytest
 
 from referee.causes import Cause
-from referee.reading import HandReading, cost_of
+from referee.reading import HandReading, cost_of, likeliest
 from referee.state import State
 from referee.tracking import set_up
 from referee.tracking.evidence import CONTRADICTS
 from referee.view import NoticeCode
 from simulator.people.script import Script
+from simulator.scene import Hand
 from tests.vision.tables import Table, blurred
 from vision.barrels.set_profile import SetProfile
 from vision.cells import CellReader
@@ -124,3 +126,15 @@ def test_a_barrel_that_was_held_is_looked_at_again_though_the_network_sees_no_ch
     monkeypatch.setattr(CellReader, "handled", np.full(36, -6.0))
     monkeypatch.setattr(table.vision.hands, "follow", lambda *_: (HandReading(1, 0, {0: 0.5}, {0: contact}),))
     assert table.shows()[0] == face
+
+
+@pytest.mark.parametrize("number", [0, 2, 4])
+def test_a_faint_symbol_is_gone_once_a_hand_has_flipped_its_barrel(number):
+    table = Table(9202, "WE").begin()
+    pieces = list(table.scene.pieces)
+    piece = pieces[number]
+    for hands in [()] * 6 + [(Hand(1, piece.x, piece.y, math.pi * (piece.x < 3), grip=1),)] * 3:
+        table.see(replace(table.scene, hands=hands), seconds=0.25)
+    pieces[number] = replace(piece, flip=1)
+    *_, reading = (table.see(replace(table.scene, pieces=tuple(pieces)), seconds=0.3) for _ in range(4))
+    assert likeliest(reading.costs[round(piece.y) * 6 + round(piece.x)]) == "o"
