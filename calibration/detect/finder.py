@@ -57,13 +57,14 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
         found = _search_for_fine_marks(pyramid, seeds, size) or found
     if isinstance(found, Found):
         return found
+    another = _is_another_board(found, size)
     # The weave of a cloth might otherwise pass for a small board, or for one that is cut off.
-    covered = plainly_covered(pyramid, lattices, size)
+    covered = not another and plainly_covered(pyramid, lattices, size)
     if smallest_px >= SMALLEST_CELL_PX and not covered:
         small = _search(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2), size, MOST_CELLS // 4)
         if isinstance(small, Found):
             return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
-    if found.problem is not Problem.NO_BOARD and not covered and not _may_be_miscounted(found, size):
+    if another or (found.problem is Problem.CUT_OFF and not covered):
         return found
     if smallest_px >= SMALLEST_CELL_PX and _shows_from_the_side(pyramid, size, smallest_px):
         return NoGrid(Problem.TOO_STEEP, size)
@@ -71,12 +72,12 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
     return found if problem is Problem.NO_BOARD else NoGrid(problem)
 
 
-def _may_be_miscounted(found: NoGrid, size: tuple[int, int]) -> bool:
-    """A hand hides lines of a board, and spare pieces beside it add some. Another board differs both ways."""
+def _is_another_board(found: NoGrid, size: tuple[int, int]) -> bool:
+    """It differs both ways. A hand only hides some lines of a board, and spare pieces beside it add some."""
     if found.problem not in (Problem.LARGER_GRID, Problem.SMALLER_GRID) or not found.seen:
         return False
     surplus = np.subtract(found.seen, size)
-    return bool(surplus.min() <= 1 and surplus.max() >= 0)
+    return bool(surplus.min() > 1 or surplus.max() < 0)
 
 
 def _shows_from_the_side(pyramid: Pyramid, size: tuple[int, int], smallest_px: float) -> bool:
