@@ -84,6 +84,8 @@ WRONG_TURN = 9.0
 """A flipped barrel is moved by a player who is not on turn. The arm alone never makes that a foul."""
 TURN_AFTER_FOUL = 2.5
 """After a foul that stands, the players go on with another turn than the rules say."""
+PEEK_BEFORE_TAKE_BACK = 2.5
+"""A player who takes a move back does so because they had peeked, which was not seen."""
 ANTICLOCKWISE = 1.0
 EXPECTED = 0.3
 """What was due is done: a foul put back, a barrel turned up in a call, the board tidied after a correction."""

@@ -113,6 +113,7 @@ class _Search:
         self._width = width
         self._arms = arms
         self._arrivals = evidence.arrivals()
+        self._unwatched = evidence.unwatched()
         self._busy = set(filter(evidence.changed_the_board, self._visits))
         self._arm_costs: dict[Visit | None, ArmCosts] = {}
         self._proposed: dict[Hashable, list[Proposal]] = {}
@@ -169,8 +170,9 @@ class _Search:
     def _with_peeks(self, layer: list[Rival]) -> list[Rival]:
         most, newest = min(map(_promise, layer)) + self._margin, layer
         for _ in range(len(layer[0].history.state.seats) - 1 + (not self._blind)):
-            able = (rival for rival in newest if FLIPPED in rival.history.faces)
+            able = [rival for rival in newest if FLIPPED in rival.history.faces]
             newest = [peeked for rival in able for visit in self._visits for peeked in self._peeked(rival, visit, most)]
+            newest += (peeked for rival in able for peeked in self._peeked_unseen(rival, most))
             if not newest:
                 break
             layer = [*layer, *(newest := self._pruned(newest))]
@@ -275,6 +277,21 @@ class _Search:
         peeks = meanings.peeked(history, cell, visit.end, self._whose(visit), guessed=log_odds < 0)
         for meaning in self._possible(history, peeks):
             yield replace(rival, history=meaning.costing(cost), uses=(*rival.uses, use), clock=clock, skipped=skipped)
+
+    def _peeked_unseen(self, rival: Rival, most: float) -> Iterator[Rival]:
+        """Whatever hides a flipped barrel for as long as a turn takes, such as a head, may hide a peek too."""
+        history, cost = rival.history, parameters.PEEK + parameters.NO_HAND / 2
+        times = [
+            time
+            for cell, since, until in self._unwatched
+            if history.faces[cell] == FLIPPED and (time := max(since, rival.clock[1]) + parameters.TURN_SECONDS) < until
+        ]
+        if times and _promise(rival) + cost <= most:
+            time = min(times)
+            clock, skipped = (time, time), self._skipped(rival, time)
+            peeks = meanings.peeked(history, None, time, self._whose(None), guessed=True)
+            for meaning in self._possible(history, peeks):
+                yield replace(rival, history=meaning.costing(cost), clock=clock, skipped=skipped)
 
     def _possible(self, before: History, histories: Iterator[History]) -> Iterator[History]:
         """Those in which no computer has peeked by hand."""

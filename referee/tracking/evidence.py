@@ -144,7 +144,11 @@ class Evidence:
             hidden_since = last.hidden_since
         if not alike:
             self.new_faces, self.new_face_at = self.new_faces + likeliest(costs), time
-        charged = tuple(map(max, last.costs, last.charged)) if alike else _NOTHING
+        charged = tuple(map(max, last.costs, last.charged))
+        if not alike:
+            # A shadow that passes for a barrel is one misreading, whichever face it is given.
+            occupied = EMPTY not in (likeliest(costs), likeliest(last.mean))
+            charged = tuple(cost * (occupied and face == EMPTY) for face, cost in zip(FACES, charged, strict=True))
         sightings.append(Sighting(hidden_since, time, time, costs, charged))
         return sightings[-1]
 
@@ -267,6 +271,16 @@ class Evidence:
             for cell, sightings in enumerate(self.sightings)
             for gap, (before, after) in enumerate(pairwise(sightings), 1)
             if after.cost(EMPTY) > CONTRADICTS >= before.cost(EMPTY)
+        ]
+
+    def unwatched(self) -> list[tuple[int, float, float]]:
+        """Each cell that is back in view after it lay hidden with no hand at work, and from when until when it did."""
+        return [
+            (cell, each.hidden_since, each.start)
+            for cell, sightings in enumerate(self.sightings)
+            for each in sightings
+            if not each.continued and each.start - each.hidden_since > parameters.TURN_SECONDS
+            if self.visits.unwatched_seconds(each.hidden_since, each.start) > parameters.TURN_SECONDS
         ]
 
     def was_handled(self, visit: Visit, cell: int) -> bool:

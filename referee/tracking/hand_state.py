@@ -49,6 +49,11 @@ def touch_features(samples: Sequence[Sample]) -> tuple[float, ...]:
     return 1, math.log(fingers + 0.02), math.log(contact + 0.02), math.log(min(seconds, 0.5) + 0.02)
 
 
+def touch_cost(samples: Sequence[Sample]) -> float:
+    """Of a hand having handled a cell, at which it was seen like this."""
+    return surprise(weighted(touch_features(samples), parameters.TOUCH_WEIGHTS))
+
+
 @dataclass(eq=False)
 class Visit:
     """A hand's stay over the board, until it leaves or comes to rest. Or a spell in which hands could not be seen."""
@@ -196,22 +201,27 @@ class Visits:
     def last_at(self, cell: int) -> float:
         return max((visit.last_at(cell) for visit in self.recent), default=-math.inf)
 
+    def _between(self, since: float, until: float) -> list[Visit]:
+        return [visit for visit in self.since(since - SLACK_SECONDS) if visit.start <= until + SLACK_SECONDS]
+
+    def unwatched_seconds(self, since: float, until: float) -> float:
+        """For how long, between two times, no visit was under way."""
+        visits = self._between(since, until)
+        watched = (min(until, each.end + SLACK_SECONDS) - max(since, each.start - SLACK_SECONDS) for each in visits)
+        return until - since - sum(watched)
+
     def touches(self, cell: int, since: float, until: float) -> Iterator[Touch]:
         """The ways in which a cell that was out of sight between two times may have been handled."""
-        visits = [visit for visit in self.since(since - SLACK_SECONDS) if visit.start <= until + SLACK_SECONDS]
         # A cell that is hidden with no hand at work may be under something that hides a hand too.
-        watched = sum(
-            min(until, visit.end + SLACK_SECONDS) - max(since, visit.start - SLACK_SECONDS) for visit in visits
-        )
-        hidden = until - since - watched > _SHORTEST_BLIND_SECONDS
+        hidden = self.unwatched_seconds(since, until) > _SHORTEST_BLIND_SECONDS
         yield Touch(None, parameters.NO_HAND / (1 + hidden), (since, until), (since, until))
-        for visit in visits:
+        for visit in self._between(since, until):
             possible = max(since, visit.start) - SLACK_SECONDS, min(until, visit.end) + SLACK_SECONDS
             if visit.blind:
                 yield Touch(visit, parameters.WHICH_MOVE / 2, possible, possible)
                 continue
             samples = visit.samples_between(cell, since, until)
-            cost = surprise(weighted(touch_features(samples), parameters.TOUCH_WEIGHTS))
+            cost = touch_cost(samples)
             best = max((each.fingers for each in samples), default=0.0)
             times = [each.time for each in samples if each.fingers >= _AT_THE_CELL * best > _AT_THE_CELL**2 / 2]
             yield Touch(

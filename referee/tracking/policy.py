@@ -11,7 +11,7 @@ from referee.reading import Reading, cost_of, likeliest
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
-from referee.tracking.hand_state import SLACK_SECONDS, Visit
+from referee.tracking.hand_state import SLACK_SECONDS, Visit, touch_cost
 from referee.tracking.record import Record, same
 from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
 
@@ -25,6 +25,9 @@ _PARTLY_HIDDEN_SECONDS = 1.5
 """And for how long if some cells are hidden, where a legal move may have begun or ended."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
+_OF_ONE_READING = (FoulCode.BARREL_ADDED, FoulCode.EARLY_FLIP)
+_TOUCHED = 0.2
+"""On one cell these may be a misreading, such as of a shadow. So a hand must have touched it, with this chance."""
 _PLAIN_VIEW = 0.9
 _QUICKEST_SECONDS = 0.5
 """A hand that comes, moves a barrel and leaves is in view for longer."""
@@ -217,7 +220,14 @@ class Policy:
         """Without one it is as likely to be a misreading, or a gap in the film."""
         if any(use.visit.blind for use in rival.uses[-2:]) or (_is_open_foul(foul) and not _last_visit(rival)):
             return False
+        if foul.code in _OF_ONE_READING and foul.start == foul.end and not self._was_touched(rival, foul):
+            return False
         return foul.start == foul.end or not (self._is_too_quick(foul) or self._may_have_moved_before(rival, foul))
+
+    def _was_touched(self, rival: Rival, foul: Foul) -> bool:
+        cell = rival.history.state.board.index(foul.end)
+        costs = (touch_cost(visit.samples.get(cell, ())) for visit in self._visits_at(foul))
+        return any(math.exp(-cost) >= _TOUCHED for cost in costs)
 
     def _may_have_moved_before(self, rival: Rival, foul: Foul) -> bool:
         """Whether its barrel had been out of sight for as long as a turn takes, when the hand came for it."""

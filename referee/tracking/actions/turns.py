@@ -145,9 +145,15 @@ def _move_amended(history: History, last: OpenTurn, before: History, whole: Deed
     if end == start and whole.face in (FLIPPED, face):
         # A barrel that is knocked onto the next cell and stood up again need not have been the player's doing.
         cost = parameters.TAKE_BACK + min(arm, parameters.KNOCKED + 2 * same_arm(visit, whole.visit) - last.arm)
-        events = before.events if stayed else (*before.events, Correction(Action.TAKEN_BACK, time=whole.time))
-        undone = replace(before, events=events).showing(done(before.state, whole), Pending(Why.RESTORE))
-        yield undone.costing(cost + parameters.UNUSUAL * (undone.pending is not None))
+        starts = [before]
+        if not stayed and FLIPPED in before.state.faces and same_arm(visit, whole.visit) < parameters.FOR_ANOTHER:
+            # The move may have been a foul, because its player had just peeked.
+            unseen = before.costing(parameters.PEEK_BEFORE_TAKE_BACK)
+            starts += peeks(unseen, None, visit.start if visit else last.deed.time, arms, guessed=True)
+        for each in starts:
+            events = each.events if stayed else (*each.events, Correction(Action.TAKEN_BACK, time=whole.time))
+            undone = replace(each, events=events).showing(done(each.state, whole), Pending(Why.RESTORE))
+            yield undone.costing(cost + parameters.UNUSUAL * (undone.pending is not None))
     elif end != start:
         jumps_on = _is_jump(before.state, start, stop) and _is_jump(before.state, stop, end)
         if (jumps_on and end in routes(history.table, seat, stop, jump_own=True, past_home=True)) or stayed:

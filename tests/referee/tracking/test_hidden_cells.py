@@ -154,3 +154,33 @@ def test_a_hand_that_lingers_before_it_moves_for_the_other_player_has_not_peeked
     table.cover(hand, "b3", "b2")
     table.wait(0.4).leave(hand).wait(3)
     assert (table.record[-1], table.warnings) == ("S b2-b3", set())
+
+
+@pytest.mark.parametrize(("hidden", "asked"), [("d5", True), ("b2", False)], ids=["flipped", "face up"])
+def test_a_peek_may_have_been_made_under_a_head_that_hid_a_flipped_barrel(hidden, asked):
+    table = TypedTable(MIDDLE, turn="S")
+    table.lain_on = {hidden}
+    table.wait(8).lain_on.clear()
+    table.wait(2).move("N", "a6", "a5", then=4)
+    assert table.record == (["S peeks", "N a6-a5"] if asked else ["out_of_turn a6-a5 open"])
+
+
+@pytest.mark.parametrize("faces", ["S", "SoS"])
+def test_a_shadow_beside_a_move_is_not_an_added_barrel(faces):
+    table = TypedTable(MIDDLE, turn="S")
+    table.clarity = 0.9
+    hand = table.enter("S", "b2", "b3", "c1")
+    table.wait(0.4).carry("b2", "b3")
+    table.cover(hand, "b3", "b2", "c1")
+    for face in faces:
+        table.misread["c1"] = face
+        table.wait(0.4).leave(hand).wait(4)
+        hand = table.enter("N", "f6", "c1", fingers=0.2, contact=0.01)
+    table.misread.clear()
+    table.wait(0.4).leave(hand).move("N", "a6", "a5", then=3)
+    assert (table.record, table.warnings) == (["S b2-b3", "N a6-a5"], set())
+
+
+def test_a_move_that_is_taken_back_may_have_followed_a_peek_that_was_not_seen():
+    table = TypedTable(MIDDLE, turn="S").move("S", "b2", "b3").move("S", "b3", "b2").move("N", "a6", "a5", then=4)
+    assert (table.record, table.warnings) == (["S peeks", "N a6-a5"], set())
