@@ -6,53 +6,53 @@ section from simulated games; docs/recognition.md says how each is estimated.
 
 # ---- Fitted on rendered sets: from the networks' outputs to costs
 
-OCCUPIED_SCALES = (1.55, 1.31)
+OCCUPIED_SCALES = (1.57, 1.15)
 """Multiply the cell network's log odds of a barrel: without, and with, a picture of that cell empty."""
-SYMBOL_WEIGHTS = (-2.48, 0.37, 6.07, -0.9, 2.1, 16.97, -2.89)
+SYMBOL_WEIGHTS = (-4.39, 0.43, 8.8, -0.64, 4.38, 14.91, -3.19)
 """Of the logistic model of symbol against plain end, over `vision.barrels.set_profile.SetProfile.features`."""
-BESIDE_A_HAND = 1.3
+BESIDE_A_HAND = 0.89
 """Multiplies the log odds of a cell that was read with a hand beside it."""
-SEAT_SHARPNESS = 49.35
+SEAT_SHARPNESS = 65.25
 """The cost of a seat for each unit by which its symbol matches a top less well than the best seat's does."""
 
 # ---- Fitted on rendered games: from what hands were seen to do to costs
 
-TOUCH_WEIGHTS = (1.5, 1.77, 0.9, 0.43)
+TOUCH_WEIGHTS = (1.86, 1.0, 1.22, 0.71)
 """Of the logistic model of a hand having handled a cell, over `referee.tracking.hand_state.touch_features`."""
-MOST_TOUCH_COST = 4.67
+MOST_TOUCH_COST = 4.42
 """A hand handles a cell, and its fingers are not seen there."""
-PEEK_WEIGHTS = (0.39, 1.56, 0.66, 0.86, 0.16, -0.26, -0.32, 2.48, 0.26, -0.0, 0.51)
+PEEK_WEIGHTS = (0.7, 1.04, 0.31, 1.22, 0.28, -0.45, -0.19, 2.25, 0.36, 0.06, 0.75)
 """Of the logistic model of a visit being a peek, over `referee.tracking.hand_state.Visit.peek_features`."""
-SEAT_SPREAD = 0.47
+SEAT_SPREAD = 0.46
 """Radians by which arms stray from their seat's side of the board."""
-ARM_SPREAD = 0.19
+ARM_SPREAD = 0.18
 """Radians by which one player's arms stray from where they usually come from."""
 
 # ---- Counted in simulated games, against a legal move by the player on turn, which costs 0
 
-PEEK = 2.12
+PEEK = 2.09
 MOVE_FOULS = {
-    "unreachable": 4.65,
-    "jumped_own": 5.25,
-    "past_home": 7.36,
-    "not_your_barrel": 4.17,
-    "out_of_turn": 4.04,
-    "early_flip": 5.53,
-    "turned_up": 5.65,
+    "unreachable": 4.67,
+    "jumped_own": 5.14,
+    "past_home": 7.04,
+    "not_your_barrel": 4.29,
+    "out_of_turn": 4.31,
+    "early_flip": 6.12,
+    "turned_up": 5.7,
 }
-FOUL_STANDS = 0.68
-LATE_FLIP = 1.56
+FOUL_STANDS = 0.59
+LATE_FLIP = 1.74
 TAKE_BACK = 0
-JUMP_ON = 1.59
-CARRIED_OFF = 3.33
+JUMP_ON = 1.44
+CARRIED_OFF = 3.35
 """The hand leaves with the barrel in it."""
-HOLD_LOG_SECONDS = (1.04, 1.39)
+HOLD_LOG_SECONDS = (0.96, 1.37)
 """The mean and the spread of the logarithm of the seconds for which it then stays away."""
-FOR_ANOTHER = 3.16
+FOR_ANOTHER = 3.23
 """A move is made by another player's arm."""
-WHICH_MOVE = 3.72
+WHICH_MOVE = 3.73
 """The logarithm of the number of legal moves: what one particular move costs if nobody saw it being made."""
-TURN_SECONDS = 3.62
+TURN_SECONDS = 3.54
 """Of a quick turn."""
 
 # ---- Chosen, because simulated players never do these things or because they are a matter of policy

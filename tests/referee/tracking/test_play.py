@@ -220,7 +220,7 @@ def test_a_face_up_move_withdraws_a_peek_that_was_only_a_long_thought():
 
 
 def test_a_peek_too_quick_to_notice_is_found_from_the_next_move():
-    table = middle().linger("S", "d4", 1.25)
+    table = middle().linger("S", "d4", 1)
     assert table.record == []
     table.move("N", "a6", "a5")
     assert (table.record, table.warnings) == (["S peeks", "N a6-a5"], set())
