@@ -103,8 +103,10 @@ class Proposer:
                 if name in held
                 else [each.cell for each in self._history.held[-2:] if not self._same_hand(each, end)]
             ):
-                for face in self._faces_at(end, self._history.table.faces[self._names.index(origin)]):
-                    yield from self._single(end, origin, name, face)
+                cell = self._names.index(origin)
+                early = self._seen_at_both(Place(cell, self._earliest[cell]), end) if cell in self._earliest else 0.0
+                for face in self._faces_at(end, self._history.table.faces[cell]):
+                    yield from self._single(end, origin, name, face, early)
             if not held and (added := self._likeliest_barrel(end)):
                 yield from self._single(end, None, name, added)
         for place in self._turned:
@@ -132,13 +134,14 @@ class Proposer:
         most = min(plain, min(map(after.cost, state.playing)) + _NEARLY)
         return [face, *(seat for seat in state.playing if after.cost(seat) < most)]
 
-    def _single(self, place: Place, start: str | None, end: str | None, face: str) -> Iterator[Proposal]:
+    def _single(
+        self, place: Place, start: str | None, end: str | None, face: str, more: float = 0.0
+    ) -> Iterator[Proposal]:
         # The cost of a touch includes the choice of its cell, and a barrel that goes back has no choice.
         known = parameters.WHICH_MOVE / 2 * (start == end and self._faces[place.cell] == EMPTY)
         for touch in _best(self._evidence.touches(place.cell, place.gap)):
-            yield Proposal(
-                Deed(start, end, face, _time(touch), touch.visit), ((place, face),), max(touch.cost - known, 0), touch
-            )
+            deed = Deed(start, end, face, _time(touch), touch.visit)
+            yield Proposal(deed, ((place, face),), max(touch.cost - known, 0) + more, touch)
 
     def _carried(self, start: Place, end: Place) -> Iterator[Proposal]:
         evidence, lifts, puts = self._evidence, self._touches[start], self._touches[end]
@@ -153,12 +156,18 @@ class Proposer:
             # A foul is not worth guessing at, unless a hand was seen at the cell that is still hidden.
             pairs = [pair for pair in pairs if hidden and not (pair[2].visit and pair[2].visit.blind)]
         for face in self._faces_at(end, self._faces[start.cell]):
-            more = hidden * parameters.HIDDEN_END - self._misread_again(start, end, face)
+            more = hidden * parameters.HIDDEN_END + self._seen_at_both(start, end)
+            more -= self._misread_again(start, end, face)
             for cost, lift, put in pairs:
                 if cost < least + parameters.NO_HAND / 2 or (lift.visit and put.visit):
                     names = self._names[start.cell], self._names[end.cell]
                     deed = Deed(*names, face, _time(put), put.visit or lift.visit)
                     yield Proposal(deed, ((start, EMPTY), (end, face)), cost + more, put, least_ruling)
+
+    def _seen_at_both(self, start: Place, end: Place) -> float:
+        """The cost of a barrel showing at the end of its move while it still showed at the start."""
+        left, arrived = self._evidence.after(*start), self._evidence.after(*end)
+        return parameters.OUT_OF_ORDER * bool(left and arrived and arrived.start < left.hidden_since)
 
     def _misread_again(self, start: Place, end: Place, face: str) -> float:
         """The part of a face's cost at the end of a move that was already paid for the same top at its start."""

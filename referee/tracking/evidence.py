@@ -233,6 +233,13 @@ class Evidence:
         costs = self.now(cell)
         return costs is not None and min(costs[1:]) > CONTRADICTS
 
+    def bears_out(self, faces: str) -> bool:
+        """Whether every cell is in view, and more likely than not is empty or occupied as `faces` says."""
+        return not any(self.hidden) and all(
+            (likeliest(sightings[-1].mean) == EMPTY) == (face == EMPTY)
+            for sightings, face in zip(self.sightings, faces, strict=True)
+        )
+
     def contradicted(self, faces: str) -> list[int]:
         """The cells that are in view and plainly show something else."""
         return [

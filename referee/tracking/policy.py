@@ -8,6 +8,7 @@ from referee.causes import Cause
 from referee.corrections import takes_turn
 from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
 from referee.reading import Reading, cost_of, likeliest
+from referee.state import EMPTY
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
@@ -22,7 +23,7 @@ _SECONDS = {FoulCode.BARREL_MISSING: 4.0, FoulCode.BARREL_ADDED: 3.0, FoulCode.M
 _IN_PLACE_SECONDS = 1.2
 """For how long a foul must hold: a move, these kinds, and a barrel turned over on its cell."""
 _PARTLY_HIDDEN_SECONDS = 1.5
-"""And for how long if some cells are hidden, where a legal move may have begun or ended."""
+"""And for how long if some cells are hidden or in doubt, where a legal move may have begun or ended."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
 _OF_ONE_READING = (FoulCode.BARREL_ADDED, FoulCode.EARLY_FLIP)
@@ -212,9 +213,16 @@ class Policy:
             return False
         if foul.code in OF_FACES and not any(each.best_view >= _PLAIN_VIEW for each in evidence.sightings[end][-1:]):
             return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
-        if foul.code == FoulCode.BARREL_MISSING and not (evidence.visits.calm_seconds and evidence.plainly_empty(end)):
+        if foul.code == FoulCode.BARREL_MISSING and not self._is_plainly_gone(rival, end):
             return False
         return self._is_let_go(rival, foul)
+
+    def _is_plainly_gone(self, rival: Rival, cell: int) -> bool:
+        """The barrel is not on its cell, nor is it likelier to stand on another that only just reads as empty."""
+        evidence = self._evidence
+        empty = (evidence.now(at) for at, face in enumerate(rival.history.faces) if face == EMPTY and at != cell)
+        elsewhere = any(costs and min(costs[1:]) < parameters.FOULS["barrel_missing"] for costs in empty)
+        return bool(evidence.visits.calm_seconds) and evidence.plainly_empty(cell) and not elsewhere
 
     def _hand_was_seen(self, rival: Rival, foul: Foul) -> bool:
         """Without one it is as likely to be a misreading, or a gap in the film."""
@@ -266,7 +274,7 @@ class Policy:
         if foul.code == FoulCode.BARREL_MISSING:
             # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
             seconds = min(seconds, max(evidence.sightings[end][-1].start + MISSING_AFTER_SECONDS - time, 0))
-        elif any(evidence.hidden):
+        elif not evidence.bears_out(rival.history.faces):
             seconds = max(seconds, _PARTLY_HIDDEN_SECONDS)
         if _is_open_foul(foul) and (visit := _last_visit(rival)) and (not visit.over or visit.rested):
             seconds = max(seconds, _HAND_SECONDS + max(visit.last_at(start) - time, visit.last_at(end) - time, 0))

@@ -24,6 +24,7 @@ def may_be_misjudged(foul: Foul, events: Sequence[Event], told: Game) -> bool:
     return (
         _lately_caught_up(events)
         or _lately_caught_up(_since_the_last_edit(told.events), forgiven)
+        or _undoes_a_foul(foul, events)
         or (foul.code == FoulCode.UNREACHABLE and _lost_a_barrel(told))
         or (foul.code not in _OF_ANY_FACE and _hangs_on_a_symbol_left_up(foul, events))
     )
@@ -47,6 +48,17 @@ def _lately_caught_up(events: Sequence[Event], forgiven: int = 0) -> bool:
     return bool(places) and moves < _CONFIRMING_MOVES * 3 ** (len(places) - 1)
 
 
+def _undoes_a_foul(foul: Foul, events: Sequence[Event]) -> bool:
+    """Whether it only brings back a barrel whose last move was a foul that stands, and is the late cure of that."""
+    moves = (each for each in events if isinstance(each, Move) or (isinstance(each, Foul) and _stands(each)))
+    last = [each for each in moves if each.end == foul.start][-1:]
+    return foul.start != foul.end and any(isinstance(each, Foul) and each.start == foul.end for each in last)
+
+
+def _stands(event: Event) -> bool:
+    return isinstance(event, Foul) and event.outcome == Outcome.STANDS
+
+
 def _lost_a_barrel(game: Game) -> bool:
     """Whether the referee went on without a barrel of which nobody has said that it is gone. It may be jumped."""
     return game.state.spare < 0 and any(_is(event, Action.CAUGHT_UP) for event in _since_the_last_edit(game.events))
@@ -58,7 +70,7 @@ def _hangs_on_a_symbol_left_up(foul: Foul, events: Sequence[Event]) -> bool:
     moves = 0
     """Since such a barrel was last handled."""
     for event in events:
-        stands = isinstance(event, Foul) and event.outcome == Outcome.STANDS
+        stands = _stands(event)
         if isinstance(event, Foul) and stands and event.code in SYMBOL_UP:
             cells, moves = cells | {event.end}, 0
         elif isinstance(event, Move | Foul) and (stands or isinstance(event, Move)):

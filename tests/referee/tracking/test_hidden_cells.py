@@ -184,3 +184,45 @@ def test_a_shadow_beside_a_move_is_not_an_added_barrel(faces):
 def test_a_move_that_is_taken_back_may_have_followed_a_peek_that_was_not_seen():
     table = TypedTable(MIDDLE, turn="S").move("S", "b2", "b3").move("S", "b3", "b2").move("N", "a6", "a5", then=4)
     assert (table.record, table.warnings) == (["S peeks", "N a6-a5"], set())
+
+
+def test_a_barrel_is_not_missing_if_it_may_stand_on_a_cell_that_only_just_reads_as_empty():
+    table = TypedTable(MIDDLE, turn="S")
+    table.doubtful, table.doubt = {"f3": "o"}, 5
+    table.put("S", "d4", ".", then=40)
+    assert table.warnings == set()
+    table.doubtful.clear()
+    assert table.hover("S", "f3", 1).wait(4).warnings == {"barrel_missing"}
+
+
+def test_a_foul_that_is_undone_after_play_went_on_is_not_a_second_foul():
+    table = TypedTable().move("S", "a1", "a4", then=3).move("N", "f6", "f5", then=3).move("S", "a4", "a1", then=4)
+    assert [each for each in table.record if "a4-a1" in each] == []
+    assert table.record[:2] == ["unreachable a1-a4 stands", "N f6-f5"]
+
+
+def test_a_foul_waits_while_the_barrel_may_be_on_a_cell_that_is_only_half_seen():
+    table = TypedTable(MIDDLE, turn="S")
+    table.misread["f1"], table.in_part["b3"] = "S", 0.1
+    hand = table.enter("S", "b2", "b3", "f1", fingers=0.3, contact=0.1)
+    table.wait(0.4).carry("b2", "b3")
+    table.cover(hand, "f1", "b3", "b2")
+    table.wait(0.4).leave(hand).wait(0.8)
+    table.misread.clear()
+    table.in_part.clear()
+    table.wait(3)
+    assert (table.record, table.warnings) == (["S b2-b3"], set())
+
+
+def test_a_barrel_is_less_likely_to_have_come_to_a_cell_that_showed_one_before_it_left_its_own():
+    def cost(seen_at_both):
+        table = TypedTable(MIDDLE, turn="S")
+        hand = table.enter("S", "b3", "b2")
+        table.wait(0.4).faces["b3"] = "S"
+        table.cover(hand, *(["c3"] if seen_at_both else ["c3", "b2"]))
+        table.wait(0.25).cover(hand, "b2")
+        table.wait(0.25).faces["b2"] = "."
+        assert table.leave(hand).wait(0.5).record == ["S b2-b3"]
+        return table.tracker.rivals[0].cost
+
+    assert cost(seen_at_both=True) > cost(seen_at_both=False) + 2
