@@ -25,7 +25,8 @@ def engraved_cells(
 ) -> list[int]:
     """As a game opens every barrel is accounted for, so what has always looked rather like one elsewhere is none."""
     never_empty = [cell for cell, empty in enumerate(cells.empties) if empty is None]
-    in_view = cells.at_rest()
+    # Under a camera that is held in the hand, the cells are never all at rest at once.
+    in_view, at_rest = cells.visible > 0, cells.at_rest()
     unread = [cell for cell in never_empty if not in_view[cell] and 0 < cells.outputs[cell, HIDDEN] < MAY_BE_A_LOGO]
     if np.count_nonzero(in_view) + len(unread) < len(costs):
         return []
@@ -42,7 +43,7 @@ def engraved_cells(
     )
     if misfit(due, 0) > _FITS or second < least + _LEAD or not set(seats) <= set(seats_with_like_tops):
         return []
-    return [cell for cell in never_empty if (odds[cell] > 0 or cell in unread) and not due[cell]]
+    return [cell for cell in never_empty if ((odds[cell] > 0 and at_rest[cell]) or cell in unread) and not due[cell]]
 
 
 def _openings(board: Board, seats: tuple[Seat, ...], odds: Sequence[float]) -> Iterator[tuple[bool, ...]]:

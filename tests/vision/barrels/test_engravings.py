@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from referee.tracking import set_up
 from tests.vision.tables import Table
+from vision.cells import CellReader
 
 
 def settled(table, scene=None):
@@ -44,3 +46,10 @@ def test_a_logo_is_learned_as_empty_though_the_first_move_has_been_made():
     first, *others = table.scene.pieces
     reading = settled(table, replace(table.scene, pieces=(replace(first, y=first.y + 1), *others)))
     assert set_up.just_begun(table.state.board, reading, frozenset()).seats == ("S", "N")
+
+
+def test_a_logo_is_learned_as_empty_though_some_cell_is_always_being_read_anew(monkeypatch):
+    at_rest = CellReader.at_rest
+    monkeypatch.setattr(CellReader, "at_rest", lambda cells: at_rest(cells) & (np.arange(36) > 0))
+    table = Table(213, "SN")
+    assert set_up.seated(table.state.board, settled(table)) == ("S", "N")
