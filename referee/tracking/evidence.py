@@ -142,10 +142,9 @@ class Evidence:
             # Nothing changes in plain view with no hand near, so one of the two readings is wrong.
             last.weigh(last.weight * parameters.REPEATED_READING)
             hidden_since = last.hidden_since
-        if not alike:
-            self.new_faces, self.new_face_at = self.new_faces + likeliest(costs), time
         charged = tuple(map(max, last.costs, last.charged))
         if not alike:
+            self.new_faces, self.new_face_at = self.new_faces + likeliest(costs), time
             # A shadow that passes for a barrel is one misreading, whichever face it is given.
             occupied = EMPTY not in (likeliest(costs), likeliest(last.mean))
             charged = tuple(cost * (occupied and face == EMPTY) for face, cost in zip(FACES, charged, strict=True))

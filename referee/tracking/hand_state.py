@@ -147,6 +147,11 @@ def _at_work(reading: Reading) -> dict[int | None, HandReading | None]:
     return hands
 
 
+def _seconds_outside(visits: Sequence[Visit], since: float, until: float) -> float:
+    watched = (min(until, each.end + SLACK_SECONDS) - max(since, each.start - SLACK_SECONDS) for each in visits)
+    return until - since - sum(watched)
+
+
 class Visits:
     def __init__(self, time: float, after_gap: bool = False) -> None:
         """`after_gap` says that anything may have happened before the first reading."""
@@ -206,16 +211,15 @@ class Visits:
 
     def unwatched_seconds(self, since: float, until: float) -> float:
         """For how long, between two times, no visit was under way."""
-        visits = self._between(since, until)
-        watched = (min(until, each.end + SLACK_SECONDS) - max(since, each.start - SLACK_SECONDS) for each in visits)
-        return until - since - sum(watched)
+        return _seconds_outside(self._between(since, until), since, until)
 
     def touches(self, cell: int, since: float, until: float) -> Iterator[Touch]:
         """The ways in which a cell that was out of sight between two times may have been handled."""
+        visits = self._between(since, until)
         # A cell that is hidden with no hand at work may be under something that hides a hand too.
-        hidden = self.unwatched_seconds(since, until) > _SHORTEST_BLIND_SECONDS
+        hidden = _seconds_outside(visits, since, until) > _SHORTEST_BLIND_SECONDS
         yield Touch(None, parameters.NO_HAND / (1 + hidden), (since, until), (since, until))
-        for visit in self._between(since, until):
+        for visit in visits:
             possible = max(since, visit.start) - SLACK_SECONDS, min(until, visit.end) + SLACK_SECONDS
             if visit.blind:
                 yield Touch(visit, parameters.WHICH_MOVE / 2, possible, possible)
