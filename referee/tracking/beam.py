@@ -1,12 +1,12 @@
 """The beam search: extends rival histories, deed by deed, until they explain a window of evidence."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from referee import parameters
 from referee.corrections import carry_owners
-from referee.events import Action, Correction, Foul, Move, Outcome, Peek
+from referee.events import Peek
 from referee.reading import likeliest
 from referee.state import EMPTY, FLIPPED, Barrel, State
 from referee.tracking.actions import calls, meanings
@@ -15,67 +15,14 @@ from referee.tracking.deeds import Proposal, Proposer
 from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Visit
 from referee.tracking.history import History
+from referee.tracking.rivals import ACCUSATION, DOUBT, Rival, Use, future, last_hand, merged
 
-ACCUSATION = math.log(parameters.SURE_TO_ACCUSE / (1 - parameters.SURE_TO_ACCUSE))
-"""By how much a history with a foul must beat one without."""
-_DOUBT = math.log(parameters.SURE_OF_OWNER / (1 - parameters.SURE_OF_OWNER))
-_RIVALS = 8
 TO_DECIDE, TO_KEEP = 2 * ACCUSATION, 3 * ACCUSATION
 """By how much a history may cost more than the best: to count in a decision, and to be kept for the next window."""
 _NARROW, _WIDE = 24, 40
 """The width of the beam."""
 _RULINGS, _MOST_DEEDS = 3, 14
 """The deeds that are ruled on for each place in the beam, and the most in one window."""
-_RECENT = 8
-"""Events or visits. Older ones are not looked at again."""
-
-
-@dataclass(frozen=True, slots=True)
-class Use:
-    """A visit that a history has given a meaning."""
-
-    visit: Visit
-    took_turn: bool
-    peek: float | None = None
-    """The log odds, if it was taken for a peek."""
-
-
-@dataclass(frozen=True)
-class Rival:
-    """A history, with how it fits the evidence."""
-
-    history: History
-    misfit: float = 0.0
-    """The cost of this window's sightings."""
-    outlook: float = 0.0
-    """The same, if further deeds explain what they can."""
-    uses: tuple[Use, ...] = ()
-    clock: tuple[float, float] = (-math.inf, -math.inf)
-    """The time of its last deed: the earliest possible, and the earliest likely."""
-    gaps: Mapping[int, int] = field(default_factory=dict)
-    """For each cell that it has changed, the gap of the last change. Those not seen since outlast the window."""
-    cost: float = 0.0
-    """All told. It is set once the search is over."""
-    skipped: float = 0.0
-    """What the outlook lacks for barrels that came before its clock, and can no longer be explained."""
-
-    def unconfirmed(self, evidence: Evidence) -> list[int]:
-        return [cell for cell, gap in self.gaps.items() if evidence.after(cell, gap) is None]
-
-    def may_have_moved(self, evidence: Evidence) -> Iterator[Visit]:
-        """The visits of this window that made no move in it, and left a barrel and an empty cell out of sight."""
-        moved = {use.visit for use in self.uses if use.took_turn and use.peek is None}
-        for visit in evidence.visits.since(evidence.since):
-            kinds = {self.history.faces[cell] == EMPTY for cell in evidence.hidden_since(visit)}
-            if len(kinds) > 1 and not visit.blind and visit not in moved:
-                yield visit
-
-    def fixed(self, evidence: Evidence, best: float) -> "Rival":
-        """As the start of the next window."""
-        gaps = {cell: int(bool(evidence.sightings[cell])) for cell in self.unconfirmed(evidence)}
-        return Rival(
-            self.history.costing(self.misfit - best), 0.0, 0.0, self.uses[-_RECENT:], self.clock, gaps, self.cost - best
-        )
 
 
 def search(rivals: list[Rival], evidence: Evidence, arms: Arms, margin: float, expected: float) -> list[Rival]:
@@ -94,14 +41,6 @@ def search(rivals: list[Rival], evidence: Evidence, arms: Arms, margin: float, e
 def _promise(rival: Rival) -> float:
     """What a history may be hoped to cost in the end."""
     return rival.history.cost + rival.outlook + rival.skipped
-
-
-def _key(history: History) -> Hashable:
-    """What two histories must share to have the same future, owners aside."""
-    state, last = history.state, history.last
-    turn = (state.turn, state.direction, state.out, state.winner, history.turn_unknown)
-    held = frozenset(each.cell for each in history.held)
-    return history.table.faces, state.faces, held, turn, history.pending, last and last.foul and last.foul.code
 
 
 class _Search:
@@ -136,7 +75,8 @@ class _Search:
             for each in found
             if self._cost(each) < best + self._margin
         )
-        return self._merged([replace(each, cost=self._cost(each)) for each in aged])
+        costed = [replace(each, cost=self._cost(each)) for each in aged]
+        return merged(costed, self._evidence.visits.in_view, self._blind)
 
     def _cost(self, rival: Rival) -> float:
         history, held = rival.history, rival.history.held
@@ -164,7 +104,9 @@ class _Search:
         for rival in rivals:
             if len(kept) < self._width and _promise(rival) < _promise(rivals[0]) + self._margin:
                 history = rival.history
-                kept.setdefault((_key(history), history.owners, frozenset(use.visit for use in rival.uses[-2:])), rival)
+                kept.setdefault(
+                    (future(history), history.owners, frozenset(use.visit for use in rival.uses[-2:])), rival
+                )
         return list(kept.values())
 
     def _with_peeks(self, layer: list[Rival]) -> list[Rival]:
@@ -262,7 +204,7 @@ class _Search:
             if not odds:
                 return
             log_odds, handled, index = odds[0]
-            cell = names[index] if handled and (len(odds) == 1 or log_odds > odds[1][0] + _DOUBT) else None
+            cell = names[index] if handled and (len(odds) == 1 or log_odds > odds[1][0] + DOUBT) else None
             # A player who is about to call looks under their own home, and that takes no turn.
             if earlier or history.foul or not visit.over or calls.caller_at(history.state, names[index]):
                 log_odds = min(log_odds, -parameters.EXPECTED)
@@ -328,18 +270,6 @@ class _Search:
         caught = before.caught_up(table, max(evidence.sightings[cell][-1].start for cell in cells), cost)
         return [replace(rival, history=replace(caught, turn_unknown=True), misfit=rival.misfit - gain)]
 
-    def _merged(self, rivals: list[Rival]) -> list[Rival]:
-        """One history for each future. Where others nearly as good had other owners or moves, it says so."""
-        kept: dict[Hashable, Rival] = {}
-        for rival in sorted(rivals, key=lambda each: each.cost + ACCUSATION * standing_fouls(each.history)):
-            # A hand that has had its turn is unlikely to take another before it leaves.
-            hand = _last_hand(rival.uses)
-            key = _key(rival.history), hand if hand in self._evidence.visits.in_view else None
-            better = kept.setdefault(key, rival)
-            if rival is not better and rival.cost < better.cost + _DOUBT + parameters.WHICH_MOVE * self._blind:
-                kept[key] = replace(better, history=_in_doubt(better.history, rival.history))
-        return sorted(kept.values(), key=lambda each: each.cost)[:_RIVALS]
-
 
 def as_seen(state: State, faces: str) -> State | None:
     """The state with its barrels standing as `faces` says, or None if they cannot be the same barrels."""
@@ -351,11 +281,6 @@ def as_seen(state: State, faces: str) -> State | None:
     return carry_owners(state, replace(state, barrels=barrels))
 
 
-def _last_hand(uses: tuple[Use, ...]) -> int | None:
-    """The hand that took the last turn, if it was seen."""
-    return next((each.visit.hand for each in reversed(uses) if each.took_turn), None)
-
-
 def _crowding(uses: tuple[Use, ...], use: Use) -> float:
     """The cost of a visit doing this as well as what it has done already."""
     earlier = [each for each in uses if each.visit is use.visit]
@@ -363,39 +288,9 @@ def _crowding(uses: tuple[Use, ...], use: Use) -> float:
         turns = 1 + sum(each.took_turn for each in earlier)
         return 2 * max(math.log(turns * parameters.TURN_SECONDS / use.visit.seconds), 0)
     if not earlier:
-        return parameters.SECOND_TURN if use.took_turn and _last_hand(uses) == use.visit.hand else 0.0
+        return parameters.SECOND_TURN if use.took_turn and last_hand(uses) == use.visit.hand else 0.0
     peeks = [each.peek for each in (*earlier, use) if each.peek is not None]
     if peeks:
         # A peek leaves no trace, and would excuse any move. Its odds were those of a visit that did nothing else.
         return parameters.SECOND_TURN + parameters.PEEK + max(peeks[0], 0)
     return parameters.SECOND_TURN if use.took_turn and any(each.took_turn for each in earlier) else parameters.EXPECTED
-
-
-def standing_fouls(history: History) -> int:
-    return sum(isinstance(event, Foul) and event.outcome == Outcome.STANDS for event in history.events)
-
-
-def _in_doubt(history: History, other: History) -> History:
-    state = history.state
-    changes = tuple(
-        (cell, Barrel(ours.owners | theirs.owners, flipped=True))
-        for cell, ours, theirs in zip(state.board.cells, state.barrels, other.state.barrels, strict=True)
-        if ours and theirs and not theirs.owners <= ours.owners
-    )
-    if not changes or state.winner:
-        return history
-    moves = {(event.start, event.end) for event in other.events[-2 * _RECENT :] if isinstance(event, Move)}
-    recent = (
-        replace(event, guessed=True) if isinstance(event, Move) and (event.start, event.end) not in moves else event
-        for event in history.events[-_RECENT:]
-    )
-    doubt = Correction(Action.DOUBT, changes, time=history.events[-1].time if history.events else None)
-    doubted = state.changed(changes)
-    table = history.table.changed(
-        tuple((cell, barrel) for cell, barrel in changes if history.table[cell] == state[cell])
-    )
-    last = history.last
-    if last and last.foul:
-        # The doubt outlasts the foul's being put back.
-        last = replace(last, before=replace(last.before.then(doubt), last=None))
-    return replace(history, events=(*history.events[:-_RECENT], *recent, doubt), state=doubted, table=table, last=last)

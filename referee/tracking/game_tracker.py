@@ -11,12 +11,13 @@ from referee.reading import Reading, cost_of, likeliest
 from referee.state import EMPTY, FLIPPED, State
 from referee.tracking.actions import calls
 from referee.tracking.arms import Arms
-from referee.tracking.beam import TO_DECIDE, TO_KEEP, Rival, search
+from referee.tracking.beam import TO_DECIDE, TO_KEEP, search
 from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.history import Deed, History, OpenTurn, Pending, Why
 from referee.tracking.peek_style import Features, PeekStyle
 from referee.tracking.policy import Decision, Policy
 from referee.tracking.record import Record
+from referee.tracking.rivals import Rival
 from referee.view import Notice, NoticeCode
 
 UNKNOWN = "?"

@@ -10,11 +10,11 @@ from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move
 from referee.reading import Reading, cost_of, likeliest
 from referee.state import EMPTY
 from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
-from referee.tracking.beam import ACCUSATION, Rival, standing_fouls
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Visit, touch_cost
 from referee.tracking.record import Record, same
 from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
+from referee.tracking.rivals import ACCUSATION, Rival, standing_fouls
 
 _HEAD_START = 0.7
 """Of the history that the players have been told, so that the page does not jump back and forth."""

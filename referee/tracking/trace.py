@@ -15,8 +15,8 @@ from referee.events import Action
 from referee.formats.game_json import Json, event_from_json, event_to_json, start_from_json, start_to_json
 from referee.game import Game
 from referee.reading import FACES, HandReading, Reading
-from referee.tracking.beam import Rival
 from referee.tracking.peek_style import PeekStyle
+from referee.tracking.rivals import Rival
 from referee.tracking.tracker import Opening, Tracker
 from referee.view import Standing
 

@@ -12,12 +12,13 @@ from referee.refusals import GameRefusal, Refused
 from referee.state import EMPTY, FLIPPED, State, in_rows
 from referee.tracking import set_up
 from referee.tracking.arms import Arms
-from referee.tracking.beam import Rival, as_seen
+from referee.tracking.beam import as_seen
 from referee.tracking.evidence import CONTRADICTS
 from referee.tracking.game_tracker import GameTracker
 from referee.tracking.history import History
 from referee.tracking.peek_style import PeekStyle
 from referee.tracking.record import ended
+from referee.tracking.rivals import Rival
 from referee.view import Notice, NoticeCode, Standing, Status
 
 _SET_UP_SECONDS, _BEGUN_SECONDS, _CLEARED_SECONDS = 0.45, 0.8, 3.0

@@ -8,9 +8,9 @@ from referee.causes import Cause
 from referee.events import Foul, Outcome
 from referee.game import Game
 from referee.state import State
-from referee.tracking.beam import Rival
 from referee.tracking.policy import Policy
 from referee.tracking.record import Record
+from referee.tracking.rivals import Rival
 from referee.tracking.tracker import Tracker
 from referee.view import public_view
 from tests.referee.tracking.typed_table import TypedTable
