@@ -40,6 +40,8 @@ MOVE_FOULS = {
     "early_flip": 6.12,
     "turned_up": 5.7,
 }
+PEEK_AND_MOVE = 2.81
+"""A player who has just peeked moves as well."""
 FOUL_STANDS = 0.59
 LATE_FLIP = 1.74
 TAKE_BACK = 0
@@ -64,6 +66,8 @@ MOST_SEAT_COST = 5.0
 """Two symbols may be mistaken for each other."""
 REPEATED_READING = 0.15
 """The weight of a reading that only repeats an earlier one: a camera that misreads a cell will do so again."""
+NEW_MISREADING = 0.5
+"""The weight that a reading gains if the same top plainly showed another face before it was handled."""
 NO_HAND = 6.5
 """A barrel is picked up or put down, in plain view, and no hand is seen. Half of it, if the cell was hidden."""
 HIDDEN_END = 1.6

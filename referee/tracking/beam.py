@@ -103,10 +103,8 @@ class _Search:
         kept: dict[Hashable, Rival] = {}
         for rival in rivals:
             if len(kept) < self._width and _promise(rival) < _promise(rivals[0]) + self._margin:
-                history = rival.history
-                kept.setdefault(
-                    (future(history), history.owners, frozenset(use.visit for use in rival.uses[-2:])), rival
-                )
+                history, visits = rival.history, frozenset(use.visit for use in rival.uses[-2:])
+                kept.setdefault((future(history), history.owners, visits), rival)
         return list(kept.values())
 
     def _with_peeks(self, layer: list[Rival]) -> list[Rival]:

@@ -111,7 +111,8 @@ class Proposer:
                 yield from self._single(end, None, name, added)
         for place in self._turned:
             for face in self._faces_at(place, self._faces[place.cell])[1:]:
-                yield from self._single(place, self._names[place.cell], self._names[place.cell], face)
+                name, more = self._names[place.cell], -self._paid_by_the_top(place, place, face)
+                yield from self._single(place, name, name, face, more)
 
     def _same_hand(self, held: Held, end: Place) -> bool:
         """Whether a barrel was lifted in this window by the hand that was at a place, so that it was simply carried."""
@@ -122,11 +123,15 @@ class Proposer:
         after = self._evidence.after(place.cell, place.gap)
         return min((FLIPPED, *self._history.state.playing), key=after.cost) if after else None
 
+    def _flip_is_due(self, face: str, cell: int) -> bool:
+        state = self._history.state
+        return face != FLIPPED and state.board.homes(state.seats)[cell] not in (None, face)
+
     def _faces_at(self, place: Place, face: str) -> list[str]:
         """What a barrel that showed `face` may show at a place, beginning with that face."""
         after, state = self._evidence.after(place.cell, place.gap), self._history.state
         if face != FLIPPED:
-            due = state.board.homes(state.seats)[place.cell] not in (None, face)
+            due = self._flip_is_due(face, place.cell)
             return [face, FLIPPED] if due or (after and after.cost(FLIPPED) < after.cost(face)) else [face]
         if after is None:
             return [face]
@@ -157,7 +162,7 @@ class Proposer:
             pairs = [pair for pair in pairs if hidden and not (pair[2].visit and pair[2].visit.blind)]
         for face in self._faces_at(end, self._faces[start.cell]):
             more = hidden * parameters.HIDDEN_END + self._seen_at_both(start, end)
-            more -= self._misread_again(start, end, face)
+            more -= self._paid_by_the_top(start, end, face)
             for cost, lift, put in pairs:
                 if cost < least + parameters.NO_HAND / 2 or (lift.visit and put.visit):
                     names = self._names[start.cell], self._names[end.cell]
@@ -169,12 +174,17 @@ class Proposer:
         left, arrived = self._evidence.after(*start), self._evidence.after(*end)
         return parameters.OUT_OF_ORDER * bool(left and arrived and arrived.start < left.hidden_since)
 
-    def _misread_again(self, start: Place, end: Place, face: str) -> float:
-        """The part of a face's cost at the end of a move that was already paid for the same top at its start."""
+    def _paid_by_the_top(self, start: Place, end: Place, face: str) -> float:
+        """What a deed gains because a top tends to read as it did before, whether rightly or wrongly."""
         before = self._evidence.after(start.cell, start.gap - 1) if start.gap else None
         after = self._evidence.after(*end)
-        if before is None or after is None or face != self._faces[start.cell]:
+        if before is None or after is None:
             return 0.0
+        if face != (shown := self._faces[start.cell]):
+            # Had it not been turned over, a top that was read rightly would now be misread.
+            changes = before.cost(face) - before.cost(shown), after.cost(shown) - after.cost(face)
+            counts = before.is_firm and after.is_firm and not self._flip_is_due(shown, end.cell)
+            return parameters.NEW_MISREADING * max(min(*changes, parameters.FOULS["turned_up"]), 0) * counts
         return (1 - parameters.REPEATED_READING) * min(
             each.cost(face) - min(each.costs[1:]) for each in (before, after)
         )

@@ -54,6 +54,11 @@ class Sighting:
         """Whether it leaves no doubt if a barrel stands there."""
         return abs(self.costs[0] - min(self.costs[1:])) > CONTRADICTS
 
+    @property
+    def is_firm(self) -> bool:
+        """Whether it was more than a glimpse."""
+        return self.best_view == 1 and self.seconds >= 2 * _FIRM_SECONDS
+
     def cost(self, face: str) -> float:
         """For a history that has changed the cell in the gap before it."""
         return self.costs[FACES.index(face)]

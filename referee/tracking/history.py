@@ -85,6 +85,8 @@ class History:
     last: OpenTurn | None = None
     turn_unknown: bool = False
     turns: int = 0
+    peeker: Seat | None = None
+    """Who has just peeked beyond doubt, by carrying a barrel off the board."""
 
     @cached_property
     def faces(self) -> str:
@@ -121,6 +123,7 @@ class History:
             self.last,
             self.turn_unknown,
             self.turns,
+            self.peeker,
         )
 
     def then(self, event: Event, cost: float = 0.0) -> "History":

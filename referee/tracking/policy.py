@@ -26,9 +26,8 @@ _PARTLY_HIDDEN_SECONDS = 1.5
 """And for how long if some cells are hidden or in doubt, where a legal move may have begun or ended."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
-_OF_ONE_READING = (FoulCode.BARREL_ADDED, FoulCode.EARLY_FLIP)
 _TOUCHED = 0.2
-"""On one cell these may be a misreading, such as of a shadow. So a hand must have touched it, with this chance."""
+"""A shadow may be read as a plain end. So a hand must have touched a cell on which one appears, with this chance."""
 _PLAIN_VIEW = 0.9
 _QUICKEST_SECONDS = 0.5
 """A hand that comes, moves a barrel and leaves is in view for longer."""
@@ -228,7 +227,8 @@ class Policy:
         """Without one it is as likely to be a misreading, or a gap in the film."""
         if any(use.visit.blind for use in rival.uses[-2:]) or (_is_open_foul(foul) and not _last_visit(rival)):
             return False
-        if foul.code in _OF_ONE_READING and foul.start == foul.end and not self._was_touched(rival, foul):
+        plain_end_came = foul.start == foul.end and foul.leaves is not None and foul.leaves.flipped
+        if plain_end_came and not self._was_touched(rival, foul):
             return False
         return foul.start == foul.end or not (self._is_too_quick(foul) or self._may_have_moved_before(rival, foul))
 

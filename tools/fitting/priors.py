@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from referee.events import FoulCode, Move
 from referee.rules import legal_moves
+from simulator.people.habits import Habit
 from simulator.people.script import Script
 from simulator.people.visits import Handling, Purpose
 
@@ -41,9 +42,11 @@ def count(scripts: Iterable[Script]) -> dict[str, object]:
         return -math.log((times + 1) / (of + 2))
 
     turns, which_move = tally["move"], statistics.mean(choices)
+    cheats = tally[Habit.PEEK_AND_MOVE] + tally[Habit.PEEK_AND_MOVE_FLIPPED]
     return {
         "PEEK": cost(tally["peek"], turns),
         "MOVE_FOULS": {code.value: cost(tally[code], turns) for code in FoulCode if code not in _NEVER_SIMULATED},
+        "PEEK_AND_MOVE": cost(cheats, tally["peek"]),
         "FOUL_STANDS": cost(tally["stands"], tally["foul"]),
         "LATE_FLIP": cost(tally["late flip"], tally["flip"]),
         # These two name their move, while a legal move is one of many.

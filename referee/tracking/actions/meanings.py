@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee import parameters
 from referee.board import Cell
-from referee.events import Foul, FoulCode
+from referee.events import Foul, FoulCode, Peek
 from referee.state import EMPTY, FLIPPED
 from referee.tracking.actions import calls, turns
 from referee.tracking.arms import ArmCosts, same_arm
@@ -96,11 +96,14 @@ def _put_back(history: History, deed: Deed, held: Held | None, arms: ArmCosts) -
     if not carried_off or deed.face != FLIPPED or fouled_with_it or history.held:
         yield history.costing(parameters.EXPECTED)
         return
-    yield from peeked(history, deed.end, deed.time, arms, guessed=False)
+    for each in peeked(history, deed.end, deed.time, arms, guessed=False):
+        peek = each.events[-1]
+        assert isinstance(peek, Peek)
+        yield replace(each, peeker=peek.seat)
     # The arm alone never makes a foul, so a peek by somebody who is not on turn is passed over.
     costs = dict.fromkeys(history.state.playing, parameters.FOULS["out_of_turn"])
     # If no hand was seen to take it, its cell may only have been misread.
-    costs |= dict.fromkeys(turns.acting(history), parameters.NOT_LOOKED_AT if held.visit else parameters.UNUSUAL)
+    costs |= dict.fromkeys(turns.acting(history), parameters.NOT_LOOKED_AT / (1 if held.visit else 2))
     if caller := calls.caller_at(history.state, deed.end):
         costs[caller] = -parameters.EXPECTED
     yield history.costing(min(cost + turns.looker(arms, seat) for seat, cost in costs.items()))

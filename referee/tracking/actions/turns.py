@@ -62,6 +62,11 @@ def _foul_cost(code: FoulCode, state: State, deed: Deed) -> float:
     return parameters.FOULS[code] + parameters.OVERRULE * another
 
 
+def _peeker_discount(history: History, seat: Seat) -> float:
+    """By how much less a move out of turn costs, if its player has just been seen to peek."""
+    return (parameters.FOULS["out_of_turn"] - parameters.PEEK_AND_MOVE) * (seat == history.peeker)
+
+
 def _moved(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
     assert deed.start is not None
     state, may_act = history.state, acting(history)
@@ -70,7 +75,8 @@ def _moved(history: History, deed: Deed, arms: ArmCosts) -> Iterator[History]:
         yield _ruled(history.costing(arms[face] + _backwards(history, face)), face, deed, arms[face], in_turn=True)
     elif face != FLIPPED:
         # It is a foul either way, and the arm only says which.
-        seat = min((seat for seat in (*may_act, face) if seat in state.playing), key=arms.__getitem__)
+        seats = (seat for seat in (*may_act, face) if seat in state.playing)
+        seat = min(seats, key=lambda seat: arms[seat] - _peeker_discount(history, seat))
         yield _ruled(history, seat, deed, 0.0, in_turn=seat in may_act)
     else:
         for seat in state.playing:
@@ -91,7 +97,8 @@ def _ruled(history: History, seat: Seat, deed: Deed, arm: float, in_turn: bool) 
     if not isinstance(ruling, Foul) and barrel.flipped and deed.face != FLIPPED:
         ruling = Foul(FoulCode.TURNED_UP, seat, deed.start, deed.end, None)
     if isinstance(ruling, Foul):
-        return history.fouled(replace(ruling, time=deed.time), deed, _foul_cost(ruling.code, state, deed))
+        cost = _foul_cost(ruling.code, state, deed) - _peeker_discount(history, seat) * (not in_turn)
+        return history.fouled(replace(ruling, time=deed.time), deed, cost)
     moved = history.then(replace(ruling, time=deed.time, guessed=deed.visit is not None and deed.visit.blind))
     # Players who have brought every barrel back may mean to begin again, and then anyone may.
     again = is_set_up(moved.state)

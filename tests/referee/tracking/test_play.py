@@ -394,3 +394,35 @@ def test_a_hand_that_is_seen_for_one_frame_can_still_take_a_barrel_to_peek():
     hand = table.enter("S", "d4")
     table.wait(0).faces["d4"] = "."
     assert table.leave(hand).wait(1.5).put("S", "d4", "o").record == ["S peeks"]
+
+
+def test_a_peeker_who_moves_as_well_is_named_though_the_arm_leans_to_the_next_player():
+    table = middle().put("S", "d4", ".").put("S", "d4", "o")
+    hand = table.enter("S", "b2", "b3", side=-0.1)
+    table.wait(0.4).carry("b2", "b3")
+    table.cover(hand, "b3", "b2")
+    assert table.wait(0.4).leave(hand).wait(2).record == ["S peeks", "out_of_turn b2-b3 open"]
+
+
+def test_a_barrel_that_was_seen_gone_was_peeked_at_though_no_fingers_were_seen_to_take_it():
+    table = middle()
+    hand = table.enter("S", "b3", "d4")
+    table.faces["d4"] = "."
+    table.wait(0.5).leave(hand).wait(2).put("S", "d4", "o").move("S", "b2", "b3")
+    assert table.record == ["S peeks", "out_of_turn b2-b3 open"]
+
+
+def test_a_symbol_that_appears_under_a_hand_is_an_added_barrel_though_fingers_were_hardly_seen_there():
+    table = TypedTable().move("S", "d1", "d2")
+    hand = table.enter("N", "c4", fingers=0.3, contact=0.05)
+    table.faces["c4"] = "N"
+    assert table.wait(0.7).leave(hand).wait(4).record[-1] == "barrel_added c4-c4 open"
+
+
+@pytest.mark.parametrize(("doubtful_before", "record"), [(False, ["turned_up d4-d4 open"]), (True, [])])
+def test_a_weak_symbol_counts_for_more_on_a_top_that_was_plainly_plain(doubtful_before, record):
+    table = middle()
+    table.doubtful = {"d4": "N"} if doubtful_before else {}
+    hand = table.wait(3).enter("N", "d4")
+    table.faces["d4"], table.doubtful, table.doubt = "N", {"d4": "o"}, 7
+    assert [each for each in table.wait(0.5).leave(hand).wait(4).record if "peeks" not in each] == record
