@@ -97,8 +97,10 @@ class _Lines:
         by_marks = by_marks and self.marked[beyond_other_end] < BLANK
         if by_marks or marked * self.on_board[end] > CERTAIN:
             rival = self.wholly_marked[beyond_other_end]
-        # A row of pieces can look like a rim. With a rim at the other end too, the board has no other way to lie.
-        filled = self.filled[end] * (1 if self.rim[beyond_other_end] else self.on_board[end])
+        # A row of pieces can look like a rim. With a rim or pieces at the other end too, the board must lie so.
+        other_end = beyond_other_end + beyond - end
+        bounded = self.rim[beyond_other_end] or self.filled[other_end] - self.marked[other_end] > CERTAIN
+        filled = self.filled[end] * (1 if bounded else self.on_board[end])
         # Pieces on the outer crossings fill only the outer half of the line, and may hide the marks of the other.
         enough = PRESENT if self.pieces_on_crossings or (self.rim[beyond] and self.rim[beyond_other_end]) else CERTAIN
         return bool((marked > PRESENT or filled > enough) and max(marked, filled) - rival > CLEAR_LEAD)
@@ -107,12 +109,18 @@ class _Lines:
 def _place(profile: Profile, count: int, clear_first: int, clear_count: int, on_crossings: bool) -> Span:
     lines = _Lines(profile, clear_first, clear_count)
     worth = lines.marked + lines.filled * lines.on_board + lines.wholly_filled
-    first = 1 + int(np.argmax(np.convolve(worth, np.ones(count), "valid")[1:-1]))
+    # Spare pieces beside the board can make the place next to the right one seem a little better.
+    firsts = 1 + np.argsort(-np.convolve(worth, np.ones(count), "valid")[1:-1], kind="stable")[:2]
+    spans = [_span(profile, lines, first, count, on_crossings) for first in firsts.tolist()]
+    return max(spans, key=lambda span: span.sure)
+
+
+def _span(profile: Profile, lines: _Lines, first: int, count: int, on_crossings: bool) -> Span:
     last = first + count - 1
     counted = np.setdiff1d(np.arange(first, last + 1), _unmarked_line(lines, first, last))
     inside = lines.filled[counted]
-    # Between the board's own two rims, another is only a streak of grain or the sides of a row of pieces.
-    rimmed = lines.on_board[[first - 1, last + 1]].max() < CERTAIN
+    # Between the board's own rims or marks, a rim is only a streak of grain or the sides of a row of pieces.
+    rimmed = lines.on_board[[first - 1, last + 1]].max() < CERTAIN or lines.marked[counted].min() > CERTAIN
     sure = (
         lines.ends_at(first, first - 1, last + 1, on_crossings)
         and lines.ends_at(last, last + 1, first - 1, on_crossings)

@@ -22,7 +22,8 @@ _OUTSIDE_WORTH = 0.4
 """Of a cell beyond the picture's edge, as the board is placed: less than one that shows, and more than a blank one."""
 _REACHES_THE_EDGE = 2
 """Cells from the picture's edge, within which a board that runs out of it shows a mark. Pieces may hide one line."""
-_TIDY = 0.04
+_TIDY, _FILLED = 0.04, 2 / 3
+"""The most scatter of a tidy lattice, and the least share of its block that it fills. Print leaves gaps."""
 _SPARE_LINES = 3
 """By which spare pieces beside a board may lengthen its lattice."""
 _STRIPES = 0.15
@@ -100,7 +101,8 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
     plainly_a_board = lattice.scatter < SLOPPY and len(lattice.cells) > side**2 / 2
     hidden |= plainly_a_board and blank[board].any() and not outside[board].any()
     # The picture's edge leaves the other cells whole, so that their lattice is tidy.
-    cut_off = outside[board].any() and lattice.scatter < _TIDY and len(lattice.cells) >= 2 * side
+    whole = len(lattice.cells) >= max(2 * side, _FILLED * block.columns * block.rows)
+    cut_off = outside[board].any() and lattice.scatter < _TIDY and whole
     problem = Problem.COVERED if hidden else Problem.CUT_OFF if cut_off else None
     return float(shown[board].mean()), problem
 
