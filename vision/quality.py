@@ -34,7 +34,7 @@ _MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
 """The log odds from which a cell may be hidden, those that one must reach, and how many must be expected to be."""
 MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
-_NO_MARK, _ANOTHER_COLOUR = 0.2, 0.25
+_NO_MARK, _ANOTHER_COLOUR = 0.2, 0.2
 """A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
@@ -158,13 +158,21 @@ def _under_a_sheet(view: View, empty: Mask) -> Mask:
     columns = view.columns
     shape = len(empty) // columns, columns
     colours = cv2.resize(logarithm(view.cells_bgr), shape[::-1], interpolation=cv2.INTER_AREA)
-    gaps = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2) / CONTRAST
+    gaps = np.abs(colours - _usual(colours)).max(axis=2) / CONTRAST
     marks = cv2.GaussianBlur(view.pattern, (0, 0), 1).reshape(-1, CELL_PX, columns, CELL_PX).swapaxes(1, 2)
-    marks = _unit(marks.reshape(len(empty), -1))
-    likeness = np.abs(marks @ _unit(np.median(marks, axis=0))).reshape(shape)
-    odd = empty.reshape(shape) & (likeness < _NO_MARK) & (gaps > _ANOTHER_COLOUR)
-    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3))
+    marks = _unit(marks.reshape(*shape, -1))
+    likeness = np.abs((marks * _unit(_usual(marks))).sum(axis=2))
+    odd = empty.reshape(shape) & (gaps > _ANOTHER_COLOUR)
+    # A fold or a stripe may resemble the mark on one cell, but not on four.
+    unmarked = sliding_window_view(likeness, (2, 2)).mean(axis=(2, 3)) < _NO_MARK
+    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3)) & unmarked
     return np.asarray(sliding_window_view(np.pad(blocks, 1), (2, 2)).any(axis=(2, 3)).ravel())
+
+
+def _usual(cells: np.ndarray) -> np.ndarray:
+    """For each cell, the median of those that would have its colour on a chequered board."""
+    dark = np.indices(cells.shape[:2]).sum(axis=0) % 2
+    return np.asarray(np.stack([np.median(cells[dark == each], axis=0) for each in (0, 1)])[dark])
 
 
 def _unit(rows: np.ndarray) -> Floats:
@@ -196,9 +204,10 @@ class NeverSeen:
     def _may_be_a_logo(self, view: View, hidden: Floats) -> bool:
         """An arm reaches in over the edge, and paper hides the cells' own marks. The maker's logo does neither."""
         detail = per_cell(np.abs(view.pattern))
-        if self._cells.reshape(detail.shape)[1:-1, 1:-1].sum() < self._cells.sum() or hidden.max() > MAY_BE_A_LOGO:
+        cells = self._cells & (hidden > 0)
+        if cells.reshape(detail.shape)[1:-1, 1:-1].sum() < cells.sum() or hidden.max() > MAY_BE_A_LOGO:
             return False
-        return bool(detail.ravel()[self._cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
+        return bool(detail.ravel()[cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
 
     def overrule(self, verdict: Verdict) -> Verdict:
         """White paper is taken for glare at first."""

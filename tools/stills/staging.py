@@ -1,9 +1,10 @@
 """Rendered photos of the start position, and the faults that need the table to be rendered again."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -71,11 +72,23 @@ def _far(table: Table) -> Picture:
 
 
 def _near(table: Table) -> Picture:
-    return table.with_setting("lens", fill=table.dice.uniform(1.35, 1.6))
+    first = table.dice.uniform(1.35, 1.6)
+    return _cut_off(table, ({"fill": first + 0.1 * step} for step in count()))
 
 
 def _aimed_aside(table: Table) -> Picture:
-    return table.with_setting("lens", aim=(0, table.dice.choice((-1, 1)) * table.dice.uniform(3, 4)))
+    first = table.dice.choice((-1, 1)) * table.dice.uniform(3, 4)
+    return _cut_off(table, ({"aim": (0, first * (1 + 0.1 * step))} for step in count()))
+
+
+def _cut_off(table: Table, lenses: Iterator[dict[str, Any]]) -> Picture:
+    """Through the first of these lenses that leaves the centre of a cell out of the picture."""
+    while True:
+        lens = replace(table.setting.lens, **next(lenses))
+        studio = Studio(replace(table.setting, lens=lens))
+        centres = studio.centres_px(table.scene)
+        if (centres < 0).any() or (centres > lens.picture_wh).any():
+            return studio.shoot(table.scene, 0)
 
 
 def _from_the_side(table: Table) -> Picture:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from random import Random
 
 import cv2
 import numpy as np
@@ -13,9 +14,12 @@ from ovo.inspection.inspecting import inspect_frames
 from ovo.inspection.photo_checks import StoredPhotoChecks
 from ovo.live.preview import PreviewFrame
 from ovo.pipeline.refereeing import Pipeline
+from referee.board import SEATINGS
 from referee.causes import Cause
+from referee.state import State
 from simulator.people.script import Script
 from simulator.render.studio import Studio
+from simulator.render.variety import any_setting
 from tests.ovo.pipeline.filmed import setting
 from tests.web.fake_table import FakeJoinCodes, FakeTable
 from tools.stills.counting import spoiled
@@ -91,11 +95,31 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("faded", 8005),  # The barrels are hardly told from the board.
         ("bare table", 8105),  # Lines of print are no part of a board.
         ("cloth", 8102),  # Its weave is no small board.
+        ("cloth", 8200),  # A fold resembles the mark of one cell.
+        ("bare table", 8204),  # Print at the picture's edge is no board that is cut off.
     ],
 )
 def test_a_fault_is_not_taken_for_another_that_looks_like_it(way, seed):
     cause, picture = spoiled(way, seed)
     assert list(causes(picture))[:1] == [cause]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        9219,  # A logo lies across the middle cells.
+        9231,  # Both rows of barrels look like the board's rim.
+        9425,  # The board is chequered.
+        10433,  # Spare barrels lie in a row beside the board.
+        10677,  # A streak of grain looks like a rim.
+    ],
+)
+def test_an_unusual_set_is_found_and_read(seed):
+    start = State.start(Random(seed).choice(SEATINGS))
+    picture = Studio(any_setting(seed, "life")).shoot(Script(start, seed).scene_at(0), 0)
+    found = inspect_frames(Frame(picture, 0), (), 6)
+    assert found.position == start.position()
+    assert set(found.perception.causes) <= {Cause.FAINT_SYMBOLS, Cause.ALIKE_SYMBOLS}
 
 
 def test_symbols_that_a_little_blur_has_made_faint_are_blamed_on_the_blur(table):
