@@ -198,7 +198,7 @@ class NeverSeen:
         if covered and verdict.cause == Cause.GLARE:
             covered = _pale_patch(view.cells_bgr) == Cause.COVERED
         cells = np.flatnonzero(self._cells)
-        cause = Cause.CUT_OFF if view.rectifier.at_the_edge[cells].all() else Cause.COVERED
+        cause = Cause.CUT_OFF if (view.rectifier.to_the_edge[cells] < 0.5).all() else Cause.COVERED
         self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()
 
     def _may_be_a_logo(self, view: View, hidden: Floats) -> bool:
@@ -287,6 +287,8 @@ class PictureJudge:
             return Verdict(Cause.COVERED, tuple(np.flatnonzero(covered).tolist()))
         if levels.max() >= _VEILED and (glaring := self._glare(view, covered)):
             return Verdict(Cause.GLARE, glaring)
+        if outside := tuple(np.flatnonzero(rectifier.to_the_edge < 0).tolist()):
+            return Verdict(Cause.CUT_OFF, outside)
         return Verdict()
 
     def _measure_blur(self, view: View, covered: Mask, time: float) -> None:

@@ -11,7 +11,7 @@ from vision.frames import Picture
 from vision.model import hand_net
 from vision.model.cell_net import CELL_PX, PATCH_PX, VIEW_HEIGHT
 from vision.model.hand_net import MARGIN
-from vision.model.runtime import Floats, Mask, logarithm
+from vision.model.runtime import Floats, logarithm
 
 _KNOTS = 2
 """Points to a cell at which the map is exact. It is smooth, so the rest is interpolated."""
@@ -136,10 +136,10 @@ class Rectifier:
         return [(x, y) for x, y in ((self.grid.to_cells(self.grid.to_picture(centres, 0.5)) - centres) / 0.5).tolist()]
 
     @cached_property
-    def at_the_edge(self) -> Mask:
-        """For each cell, whether some of it lies outside the picture."""
+    def to_the_edge(self) -> Floats:
+        """For each cell, how far inside the picture the middle of a barrel's top is, in cells."""
         centres = self.grid.to_picture(cell_centres(self.grid.columns, self.grid.rows), VIEW_HEIGHT)
-        return np.asarray(np.minimum(centres, self.grid.picture_wh - centres).min(axis=1) < self.grid.cell_px() / 2)
+        return np.asarray(np.minimum(centres, self.grid.picture_wh - centres).min(axis=1) / self.grid.cell_px())
 
     def view(self, picture_bgr: Picture) -> View:
         return View(self, picture_bgr[self._box])
