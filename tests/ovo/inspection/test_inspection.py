@@ -91,7 +91,10 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("head", 8004),  # It hides part of one line only.
         ("flat hand", 8000),  # The spare barrels seem to lengthen the board.
         ("aimed aside", 8006),  # The grid is found, and the last barrels are not whole.
+        ("aimed aside", 8218),  # Half of each top still shows a symbol.
         ("from the side", 8004),  # It is seen from the left.
+        ("barrel missing", 8202),  # Its home is engraved with a symbol.
+        ("barrel flipped", 8215),  # Its plain end is streaked.
         ("faded", 8005),  # The barrels are hardly told from the board.
         ("bare table", 8105),  # Lines of print are no part of a board.
         ("cloth", 8102),  # Its weave is no small board.
