@@ -207,7 +207,7 @@ class NeverSeen:
         cells = self._cells & (hidden > 0)
         if cells.reshape(detail.shape)[1:-1, 1:-1].sum() < cells.sum() or hidden.max() > MAY_BE_A_LOGO:
             return False
-        return bool(detail.ravel()[cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
+        return bool(detail.ravel()[self._cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
 
     def overrule(self, verdict: Verdict) -> Verdict:
         """White paper is taken for glare at first."""
