@@ -29,6 +29,8 @@ from referee.state import State, house_rules
 from tools.engine.matches import MOST_TURNS, Played, advised, at_level, match, one_move
 from tools.engine.self_play import forecasts
 
+_LONG_GAME_TURNS = 90
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -40,7 +42,9 @@ class Conditions:
 
 
 def speed(conditions: Conditions) -> None:
-    game = next(match(conditions.start, one_move(), one_move(), 1, conditions.seed)).game
+    played = match(conditions.start, one_move(), one_move(), conditions.games, conditions.seed)
+    games = sorted((one.game for one in played), key=_turns)
+    game = next((game for game in games if _turns(game) >= _LONG_GAME_TURNS), games[-1])
     states = [(state, state.turn) for state in game.states[:-2] if state.turn]
     positions = [Position.of(state, seat) for state, seat in states]
     search(positions[0], Limit(nodes=100))  # It builds the tables.
