@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.evaluate import Evaluator, calibrated, evaluator
+from engine.features import Floats
 from engine.position import PASS, Position
 
 EXPLORATION = 0.08
@@ -51,8 +52,7 @@ class _Node:
         fair, spoils = sporting_moves(position)
         values, endings = judge.after(position, fair, spoils)
         self.position, self.own = position, len(position.spoils) + position.turn
-        wins = [ending for ending in endings if values[position.turn, ending]]
-        kept = wins[:1] or (-values[self.own]).argsort()[:width].tolist()
+        kept = best_moves(position, values, endings, width)
         moves = fair + spoils
         self.evaluated = len(moves)
         self.moves = [moves[index] for index in kept]
@@ -84,6 +84,14 @@ def sporting_moves(position: Position) -> tuple[list[int], list[int]]:
     """The moves that do not spoil, or else a pass, and the spoiling ones while the budget lasts."""
     fair, spoils = position.moves(spoiling=position.spoils[position.turn] > 0)
     return fair or [PASS], spoils
+
+
+def best_moves(position: Position, values: Floats, endings: list[int], most: int) -> list[int]:
+    """Their indexes, best first, or a win alone. A player who has lost anyway does not hand another the game."""
+    if wins := [ending for ending in endings if values[position.turn, ending]]:
+        return wins[:1]
+    order: list[int] = (-values[len(position.spoils) + position.turn]).argsort()[: most + len(endings)].tolist()
+    return ([index for index in order if index not in endings] or order)[:most]
 
 
 def search(position: Position, limit: Limit, bias: Callable[[int], float] | None = None) -> Result:

@@ -11,7 +11,7 @@ from engine.position import Position
 from engine.rollouts.batch import Batch
 from engine.rollouts.casual import casual_moves
 from engine.rollouts.rounds import judged, mixed_evaluator, outcomes, replied
-from engine.search import ROOT_WIDTH, Limit, sporting_moves
+from engine.search import ROOT_WIDTH, Limit, best_moves, sporting_moves
 
 ROUNDS = 2
 MOVES_AT_ONCE, SAMPLES = 6, 16
@@ -30,9 +30,9 @@ def sampled_move(position: Position, limit: Limit, bias: Callable[[int], float])
     fair, spoils = sporting_moves(alone)
     values, endings = judge.after(alone, fair, spoils)
     moves, worths = np.array(fair + spoils), values[len(position.spoils) + turn]
-    if wins := [ending for ending in endings if values[turn, ending]]:
-        return int(moves[wins[0]])
-    kept = (-worths).argsort()[:ROOT_WIDTH]
+    kept = best_moves(alone, values, endings, ROOT_WIDTH)
+    if len(kept) == 1:
+        return int(moves[kept[0]])
     moves, sums, counts = moves[kept], PRIOR_SAMPLES * worths[kept], np.full(len(kept), PRIOR_SAMPLES)
     biases = np.array([bias(move) for move in moves.tolist()])
     random, nodes = np.random.default_rng(sorted(position.barrels)), NODES_A_BATCH

@@ -46,3 +46,13 @@ def test_all_its_searches_share_one_limit_of_time(seats, drawing):
     clock = count()
     Chooser(Budgets.full(len(seats))).choose(Position.of(board(drawing, seats), "S"), Limit(9999, 12, clock.__next__))
     assert 12 <= next(clock) <= 16
+
+
+@pytest.mark.parametrize(
+    ("drawing", "seat"),
+    [(".nn.../wN..ne/w....e/.w..../ws.ees/.s.s..", "N"), ("..n.n./w...ee/w.n.n./wwS..e/.....e/..sss.", "S")],
+)
+def test_a_player_who_has_lost_anyway_does_not_complete_anothers_home(drawing, seat):
+    position = Position.of(board(drawing, "SWNE", seat), seat, (0, 0, 0, 0))
+    moves = Chooser(Budgets(position.spoils)).choose(position, Limit(10)).move, search(position, Limit(10)).move
+    assert all(0 not in position.play(move).steps() for move in moves)

@@ -83,7 +83,7 @@ def test_among_four_only_a_winning_move_is_certain():
     drawing = ".NNNN./W....E/W....E/W....E/Ws...E/..sss."
     assert best(board(drawing, "SWNE"))[1] == (1, 0, 0, 0)
     chances = search(Position.of(board(drawing, "SWNE"), "E", (0, 0, 0, 0)), Limit(60)).chances
-    assert 0.8 < chances[0] < 0.9 and sum(chances) == pytest.approx(1)
+    assert 0.85 < chances[0] < 0.95 and sum(chances) == pytest.approx(1)
 
 
 def test_stops_at_either_limit():
