@@ -11,7 +11,7 @@ from referee.rules import routes
 from referee.state import EMPTY, FLIPPED
 from referee.tracking.actions import calls
 from referee.tracking.arms import same_arm
-from referee.tracking.evidence import CONTRADICTS, Evidence
+from referee.tracking.evidence import CONTRADICTS, Evidence, Sighting
 from referee.tracking.hand_state import SLACK_SECONDS, Touch
 from referee.tracking.history import Deed, Held, History, Why
 
@@ -180,14 +180,9 @@ class Proposer:
         after = self._evidence.after(*end)
         if before is None or after is None:
             return 0.0
-        if face != (shown := self._faces[start.cell]):
-            # Had it not been turned over, a top that was read rightly would now be misread.
-            changes = before.cost(face) - before.cost(shown), after.cost(shown) - after.cost(face)
-            counts = before.is_firm and after.is_firm and not self._flip_is_due(shown, end.cell)
-            return parameters.NEW_MISREADING * max(min(*changes, parameters.FOULS["turned_up"]), 0) * counts
-        return (1 - parameters.REPEATED_READING) * min(
-            each.cost(face) - min(each.costs[1:]) for each in (before, after)
-        )
+        if face == (shown := self._faces[start.cell]):
+            return _misread_again(before, after, face)
+        return 0.0 if self._flip_is_due(shown, end.cell) else _read_as_turned(before, after, shown, face)
 
     def _may_go(self, start: int, end: int) -> bool:
         history, name = self._history, self._names[start]
@@ -210,6 +205,19 @@ class Proposer:
         if one_too_many and self._faces[place.cell] != EMPTY and sureness < CONTRADICTS:
             most = max(most, parameters.MOST_TOUCH_COST)  # It must have come from somewhere.
         return [touch for touch in touches if touch.cost <= most]
+
+
+def _misread_again(before: Sighting, after: Sighting, face: str) -> float:
+    """A top that reads wrongly at both ends of a move pays little for the second time."""
+    return (1 - parameters.REPEATED_READING) * min(each.cost(face) - min(each.costs[1:]) for each in (before, after))
+
+
+def _read_as_turned(before: Sighting, after: Sighting, shown: str, face: str) -> float:
+    """Had it not been turned over, a top that was read rightly would now be misread."""
+    if not (before.is_firm and after.is_firm):
+        return 0.0
+    changes = before.cost(face) - before.cost(shown), after.cost(shown) - after.cost(face)
+    return parameters.NEW_MISREADING * max(min(*changes, parameters.FOULS["turned_up"]), 0)
 
 
 def _best(touches: list[Touch]) -> list[Touch]:
