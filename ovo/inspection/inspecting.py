@@ -93,7 +93,7 @@ def _moments(frames: Iterable[Frame], size: int) -> Iterator[tuple[Inspection, b
         # The live referee waits a second before it names a cause, so as not to flash messages.
         named = replace(standing, cause=reading.cause, cause_cells=tuple(board.cells[at] for at in reading.cause_cells))
         perception = perception_of(named, reading, grid, expects_start=not started)
-        seats = None if Cause.NOT_SET_UP in perception.causes else set_up.seated(board, reading)
+        seats = set_up.seated(board, reading)
         position = State.start(seats, size).position() if seats else set_up.as_seen(board, reading)
         symbols = pipeline.symbols() or pipeline.faces.profile.portraits()
         started = started or bool(seats and standing.game)

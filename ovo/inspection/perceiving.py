@@ -43,11 +43,8 @@ def perception_of(standing: Standing, reading: Reading | None, grid: Grid | None
 
 def _not_set_up(board: Board, reading: Reading) -> tuple[Cell, ...] | None:
     """The cells at fault, if they can be named. None if it is a start position, or may be one."""
-    if seats := set_up.seated(board, reading):
-        # A game may begin although a barrel is in doubt, but the picture is not called good.
-        homes = zip(board.cells, board.homes(seats), set_up.kinds(reading), strict=True)
-        doubtful = tuple(cell for cell, home, kind in homes if home and kind != set_up.SYMBOL)
-        return doubtful if doubtful and not reading.cause else None
+    if set_up.seated(board, reading):
+        return None
     if notice := set_up.awaited(board, reading):
         return notice.cells
     return () if all(reading.visible) else None

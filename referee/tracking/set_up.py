@@ -57,9 +57,21 @@ def is_set_up(state: State) -> bool:
     return state.faces == _start(state.seats, state.board.size).faces
 
 
-def seated(board: Board, reading: Reading, whose: bool = True) -> tuple[Seat, ...] | None:
-    """Who plays, if the board shows a start position. Without `whose`, any symbol may stand in any home."""
-    return next((seats for seats in SEATINGS if _shows(_start(seats, board.size), reading, whose)), None)
+def seated(board: Board, reading: Reading) -> tuple[Seat, ...] | None:
+    """Who plays, if the board plainly shows a start position."""
+    seats = next((seats for seats in SEATINGS if _shows(_start(seats, board.size), reading, whose=True)), None)
+    return seats if seats and not _barrel_in_doubt(board, reading, seats) else None
+
+
+def homes_filled(board: Board, reading: Reading) -> tuple[Seat, ...] | None:
+    """Who plays, if the board may show a start position. Any symbol may stand in any home."""
+    return next((seats for seats in SEATINGS if _shows(_start(seats, board.size), reading, whose=False)), None)
+
+
+def _barrel_in_doubt(board: Board, reading: Reading, seats: tuple[Seat, ...]) -> bool:
+    """Whether a home reads sooner as empty or plain, with nothing wrong with the picture to account for it."""
+    homes = zip(board.homes(seats), kinds(reading), strict=True)
+    return not reading.cause and any(home and kind != SYMBOL for home, kind in homes)
 
 
 def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State | None:
@@ -68,16 +80,16 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
     Players who begin are not waited for because a barrel seems to be in the wrong home: it may be misread.
     """
     seen = kinds(reading)
-    if HIDDEN in seen or FLIPPED in seen:
+    if HIDDEN in seen:
         return None
     for seats in SEATINGS:
         states = [State.start(seats, board.size, rules)]
-        moved = [
-            cell
-            for cell, kind, face in zip(board.cells, seen, states[0].faces, strict=True)
+        moved = {
+            cell: abs(costs[0] - min(costs[1:]))
+            for cell, kind, face, costs in zip(board.cells, seen, states[0].faces, reading.costs, strict=True)
             if (kind == EMPTY) != (face == EMPTY)
-        ]
-        if len(moved) > 2 * _MOVES_IN or seen.count(EMPTY) != states[0].faces.count(EMPTY):
+        }
+        if sum(sureness >= CONTRADICTS for sureness in moved.values()) > 2 * _MOVES_IN:
             continue
         for _ in range(_MOVES_IN):
             moves = ((state, move) for state in states for seat in on_turn(state) for move in legal_moves(state, seat))
@@ -121,7 +133,7 @@ def awaited(board: Board, reading: Reading) -> Notice | None:
         extra = tuple(cell for cell, kind in seen.items() if kind == FLIPPED or (kind == SYMBOL and not homes[cell]))
         return missing, extra
 
-    if seats := seated(board, reading, whose=False):
+    if (seats := homes_filled(board, reading)) and not _barrel_in_doubt(board, reading, seats):
         cells = zip(board.cells, board.homes(seats), reading.costs, strict=True)
         wrong = tuple(cell for cell, home, costs in cells if home and cost_of(costs, home) > min(costs[2:]) + 2)
         return Notice(NoticeCode.WRONG_HOME, wrong) if wrong else None

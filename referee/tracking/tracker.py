@@ -238,11 +238,7 @@ class Tracker:
         cells = [(cell, costs) for cell, costs in enumerate(reading.costs) if reading.visible[cell]]
         for _ in range(4):
             counts.append(sum(costs[FACES.index(faces[cell])] > CONTRADICTS for cell, costs in cells))
-            if (
-                counts[0] < _TURNED_CELLS
-                or len(cells) < 0.6 * len(faces)
-                or set_up.seated(self._board, reading, whose=False)
-            ):
+            if counts[0] < _TURNED_CELLS or len(cells) < 0.6 * len(faces) or set_up.homes_filled(self._board, reading):
                 return 0
             faces = "".join(faces[(size - 1 - x) * size + y] for y in range(size) for x in range(size))
         return counts.index(min(counts)) if min(counts) <= _TURNED_SHARE * counts[0] else 0
@@ -274,13 +270,13 @@ class Tracker:
             and not _played_back(game, play.history)
             and FLIPPED not in self._kinds
             and barrels >= 12
-            and set_up.seated(self._board, reading, whose=False)
+            and set_up.homes_filled(self._board, reading)
         ) or (barrels <= barrels_each(start.seats) - 2 and steady >= _CLEARED_SECONDS and not reading.cause):
             self._end(_abandoned(game, reading.time))
 
     def _seats_if_begun(self, reading: Reading, steady: float) -> tuple[Seat, ...] | None:
         """Who plays, if they have begun although no start position was accepted."""
-        if seats := set_up.seated(self._board, reading, whose=False):
+        if seats := set_up.homes_filled(self._board, reading):
             self._filled_homes = seats, reading.time
         if seats or steady < _BEGUN_SECONDS or reading.hands or self._kinds == self._left_standing:
             return None

@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.referee.tracking.typed_table import TypedTable
+from tests.referee.tracking.typed_table import MIDDLE, TypedTable
 
-MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
 SOUTH_HOME = "....../nnnnn./.....N/....../....../ssssss"
 ROW_1 = ["a1", "b1", "c1", "d1", "e1", "f1"]
 

@@ -13,9 +13,8 @@ from referee.tracking.record import Record
 from referee.tracking.rivals import Rival
 from referee.tracking.tracker import Tracker
 from referee.view import public_view
-from tests.referee.tracking.typed_table import TypedTable
+from tests.referee.tracking.typed_table import MIDDLE, TypedTable
 
-MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
 SOUTH_HOME = "....../nnnnn./.....N/....../....../ssssss"
 SOUTH_WRONG = "....../nnnns./.....N/....../....../ssssns"
 FOUR = "..NN../W.nw.E/W..s.E/W.n..E/....../.sess."

@@ -5,9 +5,8 @@ import pytest
 from referee.events import Move, Unseen
 from referee.tracking import game_tracker
 from referee.tracking.tracker import Tracker
-from tests.referee.tracking.typed_table import TypedTable
+from tests.referee.tracking.typed_table import MIDDLE, TypedTable
 
-MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
 START = "NNNNNN/....../....../....../....../SSSSSS"
 
 

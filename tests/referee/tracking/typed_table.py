@@ -14,6 +14,8 @@ from referee.state import State
 from referee.tracking.tracker import Tracker
 
 SIDES = {"E": 0, "S": math.pi / 2, "W": math.pi, "N": -math.pi / 2}
+MIDDLE = "NN..../...s../..Sn../....N./.S..../S....."
+"""d5 and d4 are flipped."""
 
 
 class TypedTable:
@@ -142,6 +144,11 @@ class TypedTable:
     def warnings(self):
         """The code of every warning that was ever up."""
         return {each.game.warning.code for each in self.shown if each.game and each.game.warning}
+
+
+def middle(position=MIDDLE, **more):
+    """South is on turn."""
+    return TypedTable(position, turn="S", **more)
 
 
 def _cost(face, shown):
