@@ -139,15 +139,18 @@ def _pale_patch(picture_bgr: Picture) -> Cause | None:
 def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     """What in the picture itself may keep a board from being found. Its cells are taken to be of the usual size."""
     scale = CELL_PX * columns / (0.6 * min(picture_bgr.shape[:2]))
+    if scale > CELL_PX / _FEWEST_CELL_PX:
+        return Cause.TOO_SMALL
     small = np.asarray(cv2.resize(picture_bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
     grey = _grey(small)
-    if np.percentile(grey, 90) < 1.5 * _DARKEST:
+    height, width = grey.shape
+    middle = small[height // 6 : -height // 6, width // 4 : -width // 4]
+    # A dark board may lie among paler things, but dark hair over it leaves the table lit.
+    if np.percentile(grey, 90) < (4 if _grey(middle).mean() < _DARKEST else 1.5) * _DARKEST:
         return Cause.DARK
     light = logarithm(grey)
     if grey.std() > 4 and max(blur_px(light), smear_px(light)) > MOST_BLUR * CELL_PX:
         return Cause.BLUR
-    height, width = grey.shape
-    middle = small[height // 6 : -height // 6, width // 4 : -width // 4]
     table = np.quantile(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]), 0.75)
     paler = _darkest_marks(_grey(middle), CELL_PX // 2).max() > min(table + _ABOVE_THE_REST / 2, _CLIPPED)
     return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
@@ -300,7 +303,8 @@ class PictureJudge:
         self._detail = detail if before is None else np.where(covered, before, detail)
         clear = (~covered).repeat(CELL_PX, 0).repeat(CELL_PX, 1) if covered.any() else None
         self.blur = blur_px(view.light, clear) / CELL_PX
-        self._smeared = self._smeared and smear_px(view.light) / CELL_PX > math.hypot(self.blur, _SUDDEN_BLUR)
+        # Heavy blur leaves only noise on the cells, so the board's edge is taken in.
+        self._smeared = self._smeared and smear_px(logarithm(_grey(view.picture_bgr))) > MOST_BLUR * CELL_PX
         seconds, self._measured = min(time - self._measured, _LONGEST_STEP_SECONDS), time
         usual = self.blur if self._usual_blur is None else self._usual_blur
         self._usual_blur = usual + (min(self.blur, MOST_BLUR) - usual) * seconds / _GETS_USED_SECONDS

@@ -35,6 +35,17 @@ class Lattice:
     """What it had grown to before it became sloppy, as it does where a ring of pieces surrounds the empty cells."""
 
     @property
+    def span(self) -> int:
+        """Its columns or its rows, whichever are more."""
+        return round(float(np.ptp(self.cells, axis=0).max())) + 1
+
+    @property
+    def steps_px(self) -> Points:
+        """As a grid's, in the middle of its cells."""
+        x, y = self.cells.mean(axis=0)
+        return self.grid.shifted(x, y, (1, 1)).steps_px()
+
+    @property
     def only_diagonals(self) -> bool:
         """Whether every other cell is missing, as when the true lattice lies at 45 degrees to this one."""
         return bool(abs(np.mean(self.cells.sum(axis=1) % 2) - 0.5) > 0.35)

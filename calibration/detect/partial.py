@@ -16,6 +16,8 @@ FEWEST_CELLS, LEAST_LIKENESS, MOST_SCATTER = 8, 0.62, 0.05
 """Of a lattice that may be part of a board. Wood grain, print and rows of spare pieces give poorer ones."""
 LEAST_SHOWN, MOST_SHOWN = 0.35, 0.9
 """The share of cells that show a mark or a piece, below which there is no board, and above which it is whole."""
+_PLAINLY_STEEP, _MOSTLY_SHOWN = 0.6, 0.7
+"""The foreshortening of a view from 53°, and the share of cells that must bear it out. Skewed lattices show fewer."""
 _SHOWN, _BLANK = 0.6, 0.45
 """The evidence, up to 1, from which a cell shows, and below which it plainly does not."""
 _OUTSIDE_WORTH = 0.4
@@ -24,6 +26,8 @@ _REACHES_THE_EDGE = 2
 """Cells from the picture's edge, within which a board that runs out of it shows a mark. Pieces may hide one line."""
 _TIDY, _FILLED = 0.04, 2 / 3
 """The most scatter of a tidy lattice, and the least share of its block that it fills. Print leaves gaps."""
+_VERY_ALIKE = 0.75
+"""Cells that are so like each other are a board's, even if the pieces among them make their lattice sloppy."""
 _SPARE_LINES = 3
 """By which spare pieces beside a board may lengthen its lattice."""
 _STRIPES = 0.15
@@ -40,13 +44,25 @@ def why_partial(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]
     return next((problem for shown, problem in answers if problem and shown >= LEAST_SHOWN), Problem.NO_BOARD)
 
 
-def plainly_covered(pyramid: Pyramid, lattices: list[Lattice], size: tuple[int, int]) -> bool:
-    """Whether the best of these lattices is a tidy part of a board, whose rest is hidden."""
-    best = max((each for each in lattices if _may_be_part(each, size)), key=_support, default=None)
-    if best is None or best.scatter > SLOPPY or len(best.cells) < 2 * max(size):
-        return False
-    shown, problem = _explained(pyramid, best, max(size))
-    return problem is Problem.COVERED and shown >= LEAST_SHOWN
+def plain_part(lattices: list[Lattice], size: tuple[int, int]) -> Lattice | None:
+    """The best of these lattices, if it is a tidy part of a board. One that is longer than the board counts half."""
+    parts = (each for each in lattices if _may_be_part(each, size))
+    best = max(parts, key=lambda each: _support(each) / (1 + (each.span > max(size) + 1)), default=None)
+    return best if best and best.scatter < SLOPPY and len(best.cells) >= 2 * max(size) else None
+
+
+def plain_problem(pyramid: Pyramid, part: Lattice, size: tuple[int, int]) -> Problem | None:
+    """Why no more than this tidy part of a board was found."""
+    shown, problem = _explained(pyramid, part, max(size))
+    if foreshortening(part.steps_px) < _PLAINLY_STEEP:
+        return Problem.TOO_STEEP if shown > _MOSTLY_SHOWN else None
+    return problem if shown >= LEAST_SHOWN else None
+
+
+def foreshortening(steps_px: Points) -> float:
+    """A cell's shortest width, as a share of its longest."""
+    longest, shortest = np.linalg.svd(steps_px, compute_uv=False)
+    return float(shortest / longest)
 
 
 def slip(pyramid: Pyramid, grid: Grid) -> float:
@@ -90,6 +106,8 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
     block = Block.around(lattice.cells)
     view = Overhead(pyramid, lattice.grid, block.grown(max(side - min(block.columns, block.rows), 1)))
     evidence = _evidence(view, lattice.cells, likeness_of_cells(view, lattice.pattern) / lattice.likeness)
+    if lattice.scatter < SLOPPY:
+        evidence[tuple((lattice.cells - (view.block.left, view.block.top)).astype(int).T[::-1])] = 1
     outside = view.seen < 0.6
     shown, blank = (evidence > _SHOWN) & ~outside, (evidence < _BLANK) & ~outside
     board = _best_place(shown + _OUTSIDE_WORTH * outside, side)
@@ -98,7 +116,7 @@ def _explained(pyramid: Pyramid, lattice: Lattice, side: int) -> tuple[float, Pr
         board = _best_place(shown - 1.0 * outside, side)
     # A row of pieces that are not plainly round is blank too, but only one cell wide.
     hidden = sliding_window_view(blank[board], (2, 2)).all(axis=(2, 3)).any()
-    plainly_a_board = lattice.scatter < SLOPPY and len(lattice.cells) > side**2 / 2
+    plainly_a_board = (lattice.scatter < SLOPPY or lattice.likeness > _VERY_ALIKE) and len(lattice.cells) > side**2 / 2
     hidden |= plainly_a_board and blank[board].any() and not outside[board].any()
     # The picture's edge leaves the other cells whole, so that their lattice is tidy.
     whole = len(lattice.cells) >= max(2 * side, _FILLED * block.columns * block.rows)

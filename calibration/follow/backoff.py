@@ -1,4 +1,4 @@
-"""When a search for the board is worth another try. One that fails costs as much as following 1,000 frames."""
+"""When a search for the board is worth another try. One that fails costs as much as following 2,000 frames."""
 
 import math
 

@@ -76,7 +76,17 @@ def test_each_spoiled_photo_gets_its_cause_first(table):
 
 @pytest.mark.parametrize(
     ("way", "seed"),
-    [("flat hand", 6), ("near", 8), ("slanted", 9)],
+    [
+        ("flat hand", 6),
+        ("near", 8),
+        ("slanted", 9),
+        ("flat hand", 8219),  # The cloth has more checks than a search tries.
+        ("reaching hand", 8214),  # The cells are marked by dots.
+        ("head", 8303),  # The barrels make the lattice sloppy.
+        ("from the side", 8203),  # The barrels hide a line of cells.
+        ("dim and noisy", 8223),  # The board is darker than the table.
+        ("few pixels", 8223),
+    ],
 )
 def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, seed):
     cause, picture = spoiled(way, seed)
@@ -99,6 +109,10 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("bare table", 8105),  # Lines of print are no part of a board.
         ("cloth", 8102),  # Its weave is no small board.
         ("cloth", 8200),  # A fold resembles the mark of one cell.
+        ("cropped", 8206),  # The checks of the cloth are no covered board.
+        ("blank paper", 8216),  # A skewed lattice is no view from the side.
+        ("slanted", 8202),  # Every other line of it is no board that is cut off.
+        ("camera moved", 8214),  # Smeared cells look hidden.
         ("bare table", 8204),  # Print at the picture's edge is no board that is cut off.
     ],
 )
