@@ -21,9 +21,9 @@ MARGIN_SCALE = 4.0
 """Steps of margin for one unit of the network's output."""
 MARGIN_WORTH = 0.03
 """What a step of margin is worth, in chance. It keeps a player racing when the game is as good as decided."""
-SHARPNESS_OF_TWO, SHARPNESS_OF_MORE = 1.28, 0.9
+SHARPNESS_OF_TWO, SHARPNESS_OF_MORE = 1.28, 0.8
 """The powers that calibrate a search's chances, by the players left. `tools.engine.trials chances` checks them."""
-UPSET = 0.12
+UPSET = 0.11
 """The share of the chances that three or four players split evenly. Who wins often hangs on whether a player who has
 lost anyway stops the leader, which no search can tell."""
 _NEVER = -1e4
