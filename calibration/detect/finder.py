@@ -8,7 +8,7 @@ from calibration.detect.lattice import Lattice, grow
 from calibration.detect.partial import plain_part, plain_problem, why_partial
 from calibration.detect.search import MOST_CELLS, SPARE_CELLS, found_on, search, search_for_fine_marks
 from calibration.detect.side_view import shows_from_the_side
-from calibration.detect.table import all_then_off_the_table
+from calibration.detect.table import off_the_table
 from calibration.edges import Picture
 from calibration.grid import Grid
 from calibration.overhead import Pyramid
@@ -38,15 +38,16 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
     smallest_px = SMALLEST_SHARE * short_side / (max(size) + 1.5)
     seeds = find_seeds(pyramid, smallest_px, 1.1 * short_side / min(size))
     lattices: list[Lattice] = []
-    failure = NoGrid(Problem.NO_BOARD)
-    for tried, most_cells in zip(all_then_off_the_table(pyramid, seeds), (MOST_CELLS, MOST_CELLS // 2), strict=False):
-        now = search(pyramid, tried, size, most_cells, lattices)
-        if isinstance(now, NoGrid) and now.problem is Problem.NO_BOARD:
-            now = search_for_fine_marks(pyramid, tried, size, lattices) or now
-        if isinstance(now, Found):
-            return now
-        failure = now if failure.problem is Problem.NO_BOARD else failure
-    return _why_not(pyramid, size, smallest_px, failure, lattices)
+    found = search(pyramid, seeds, size, MOST_CELLS, lattices)
+    if isinstance(found, NoGrid) and found.problem is Problem.NO_BOARD:
+        found = search_for_fine_marks(pyramid, seeds, size, lattices) or found
+    if isinstance(found, Found):
+        return found
+    if others := off_the_table(pyramid, seeds):
+        # These only help to explain. A board that so weak a seed gives is too often a line off.
+        search(pyramid, others, size, MOST_CELLS // 2, lattices)
+        search_for_fine_marks(pyramid, others, size, lattices)
+    return _why_not(pyramid, size, smallest_px, found, lattices)
 
 
 def _why_not(
@@ -58,9 +59,9 @@ def _why_not(
     plain = part and plain_problem(pyramid, part, size)
     # The weave of a cloth over the board might otherwise pass for a small board, or for one that is cut off.
     if enough_pixels and not plain:
-        for seeds in all_then_off_the_table(pyramid, find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2)):
-            if isinstance(small := search(pyramid, seeds, size, MOST_CELLS // 4), Found):
-                return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
+        seeds = find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2)
+        if isinstance(small := search(pyramid, seeds, size, MOST_CELLS // 4), Found):
+            return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small
     if another or (failure.problem is Problem.CUT_OFF and plain in (None, Problem.CUT_OFF)):
         return failure
     # Seen from the side, every other line of a board makes a tidy part, but of no more than half of its cells.

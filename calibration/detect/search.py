@@ -28,7 +28,7 @@ def found_on(pyramid: Pyramid, lattice: Lattice, size: tuple[int, int]) -> Found
 
 
 def search_for_fine_marks(
-    pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], failed: list[Lattice] | None = None
+    pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], grown: list[Lattice] | None = None
 ) -> Found | None:
     """As `search`. Such marks give weak seeds, so those in the middle of the picture come first."""
 
@@ -39,17 +39,17 @@ def search_for_fine_marks(
 
     lattices = (fine_lattice(pyramid, seed.grid) for seed in sorted(seeds, key=score, reverse=True)[:FINE_SEEDS])
     for lattice in islice(filter(None, lattices), FINE_LATTICES):
+        if grown is not None and lattice.span <= max(size):  # The checks of a cloth cross too, but go on.
+            grown.append(lattice)
         if found := found_on(pyramid, lattice, size):
             return found
-        if failed is not None and lattice.span <= max(size):  # The checks of a cloth cross too, but go on.
-            failed.append(lattice)
     return None
 
 
 def search(
-    pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], most_cells: int, failed: list[Lattice] | None = None
+    pyramid: Pyramid, seeds: list[Seed], size: tuple[int, int], most_cells: int, grown: list[Lattice] | None = None
 ) -> Found | NoGrid:
-    """The lattices that gave no board are added to `failed`."""
+    """The lattices that it grows are added to `grown`."""
     places = np.array([seed.grid.to_picture([[0, 0], [1, 0], [0, 1]]) for seed in seeds]).reshape(-1, 3, 2)
     off_centre = np.hypot(*(places[:, 0] / pyramid.picture_wh - 0.5).T)
     scores = np.array([seed.strength for seed in seeds]) * (1 - off_centre)
@@ -62,12 +62,12 @@ def search(
         lattice = grow(pyramid, seeds[chosen].grid, max(size) + SPARE_CELLS)
         if lattice is None or lattice.only_diagonals:
             continue
+        if grown is not None:
+            grown.append(lattice)
         found = board_on(pyramid, lattice, size)
         if isinstance(found, Found):
             return found
         cells += len(lattice.cells)
-        if failed is not None:
-            failed.append(lattice)
         scores *= _novelty(lattice, places)
         if found.seen and lattice.likeness * (1 - off_centre[chosen]) > weight:
             failure, weight = found, lattice.likeness * (1 - off_centre[chosen])

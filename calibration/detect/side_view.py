@@ -9,7 +9,7 @@ from calibration.detect.autocorrelation import find_seeds
 from calibration.detect.boards import Found
 from calibration.detect.partial import foreshortening
 from calibration.detect.search import MOST_CELLS, search, search_for_fine_marks
-from calibration.detect.table import all_then_off_the_table
+from calibration.detect.table import off_the_table
 from calibration.edges import Picture
 from calibration.overhead import Pyramid
 
@@ -33,7 +33,7 @@ def shows_from_the_side(pyramid: Pyramid, size: tuple[int, int], smallest_px: fl
 
 def _board_in(view: Pyramid, size: tuple[int, int], smallest_px: float) -> Found | None:
     seeds = find_seeds(view, smallest_px, min(view.picture_wh) / min(size))
-    for tried in all_then_off_the_table(view, seeds):
+    for tried in (seeds, off_the_table(view, seeds)):
         if isinstance(found := search(view, tried, size, MOST_CELLS // 4), Found):
             return found
     return search_for_fine_marks(view, seeds, size)

@@ -1,7 +1,6 @@
 """Tells the table from what lies on it, by the colours along the picture's edge."""
 
 import math
-from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -18,15 +17,8 @@ _COMMON = 0.002
 _MOSTLY = 0.6
 
 
-def all_then_off_the_table(pyramid: Pyramid, seeds: list[Seed]) -> Iterator[list[Seed]]:
-    """The lists to search in turn. A checked cloth has the strongest seeds, and may use up a search."""
-    yield seeds
-    others = _off_the_table(pyramid, seeds)
-    if others and others[0] is not seeds[0]:
-        yield others
-
-
-def _off_the_table(pyramid: Pyramid, seeds: list[Seed]) -> list[Seed]:
+def off_the_table(pyramid: Pyramid, seeds: list[Seed]) -> list[Seed]:
+    """The seeds that are left to try if the strongest lies on the table. A checked cloth may use up a search."""
     picture, factor = pyramid.level(min(pyramid.picture_wh) / _SHORT_SIDE_PX)
     bins = np.ravel_multi_index(tuple(cv2.cvtColor(picture, cv2.COLOR_BGR2Lab).T // _STEPS[:, None, None]), _BINS).T
     edges = bins[:_EDGE_PX], bins[-_EDGE_PX:], bins[:, :_EDGE_PX], bins[:, -_EDGE_PX:]
@@ -39,4 +31,4 @@ def _off_the_table(pyramid: Pyramid, seeds: list[Seed]) -> list[Seed]:
         part = table[max(round(y - reach), 0) : round(y + reach), max(round(x - reach), 0) : round(x + reach)]
         return bool(part.mean() > _MOSTLY)
 
-    return [seed for seed in seeds if not is_on_the_table(seed)]
+    return [seed for seed in seeds if not is_on_the_table(seed)] if seeds and is_on_the_table(seeds[0]) else []

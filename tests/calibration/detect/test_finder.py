@@ -185,3 +185,8 @@ def test_no_board(picture):
 def test_a_streak_of_grain_or_a_row_of_barrels_is_not_the_boards_rim(seed, seats):
     scene = Script(State.start(tuple(seats)), seed).scene_at(0)
     assert find_error(Studio(Setting.from_seed(seed, "home")), scene) < 0.1
+
+
+def test_a_board_that_only_a_weak_seed_gives_is_right_or_refused():
+    studio, scene, hand = grids.table(8009)
+    assert (grids.worst_centre(studio, replace(scene, hands=(hand,))) or 0) <= grids.RIGHT
