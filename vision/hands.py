@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from referee.reading import HandReading
 from vision.model.hand_net import CONTACT, FINGERS, HAND, HEAD, LIFT, MARGIN, POINTS, THING, TILT, HandMaps
 from vision.model.runtime import Mask
+from vision.visits import VisitCounter
 
 RESTS_AFTER_SECONDS = 2.5
 _WITHDRAWN_SECONDS = 0.3
@@ -69,7 +70,8 @@ def _grown(mask: Mask) -> Mask:
 class HandTracker:
     def __init__(self, columns: int, rows: int) -> None:
         self._tracks: list[_Track] = []
-        self._visits = 0
+        self._arms_seen = 0
+        self._counter = VisitCounter()
         self._time = 0.0
         """Of the last frame in which something moved."""
         width, height = (columns + 2 * MARGIN) * POINTS, (rows + 2 * MARGIN) * POINTS
@@ -90,7 +92,7 @@ class HandTracker:
                 track.hand = None
             elif track.hand and track.hand.resting != (time - track.moved >= RESTS_AFTER_SECONDS):
                 track.hand = replace(track.hand, resting=not track.hand.resting)
-        return tuple(track.hand for track in self._tracks if track.hand)
+        return self._counter.renumbered([track.hand for track in self._tracks if track.hand])
 
     def follow(self, maps: HandMaps, time: float) -> tuple[HandReading, ...]:
         # A hand of an unusual look may be taken for a thing. A true thing only ever rests.
@@ -183,12 +185,12 @@ class HandTracker:
         most = chances.max(axis=0).tolist()
         if arm.mask[board].any() or most[FINGERS] > 0.2:
             track.over_board = time
-            self._visits += track.hand is None
+            self._arms_seen += track.hand is None
         elif track.hand is None:
             return
         cells = np.flatnonzero(chances[:, FINGERS] > _FAINTEST_FINGERS).tolist()
         fingers, contact = ({cell: round(float(chances[cell, at]), 2) for cell in cells} for at in (FINGERS, CONTACT))
-        visit, side = track.hand.visit if track.hand else self._visits, round(cmath.phase(track.arm.side), 2)
+        visit, side = track.hand.visit if track.hand else self._arms_seen, round(cmath.phase(track.arm.side), 2)
         track.hand = HandReading(visit, side, fingers, contact, round(most[LIFT], 2), round(most[TILT], 2))
 
 

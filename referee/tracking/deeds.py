@@ -234,7 +234,8 @@ def _together(lift: Touch, put: Touch) -> float | None:
     if one is None or other is None or one.hand == other.hand:
         return cost
     # Two arms side by side may be taken for each other.
-    side_by_side = not (one.blind or other.blind) and max(one.start, other.start) <= min(one.end, other.end)
+    apart = max(one.start, other.start) - min(one.end, other.end)
+    side_by_side = not (one.blind or other.blind) and apart <= SLACK_SECONDS
     return cost + parameters.UNUSUAL + same_arm(one, other) if side_by_side else None
 
 

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from referee.board import Board
+from referee.reading import HandReading
 from vision.hands import HandTracker
 from vision.model.hand_net import FINGERS, HAND, HEAD, MARGIN, NOTHING, POINTS, HandMaps
 from vision.rectify import per_cell
+from vision.visits import VisitCounter
 
 BOARD, SIDE, FRAME = Board(6), 6 + 2 * MARGIN, 0.125
 SOUTH, NORTH, EAST = 2.5 + 10.5j, 2.5 - 5.5j, 10.5 + 2.5j
@@ -98,3 +100,23 @@ def test_a_hand_that_holds_a_barrel_from_outside_the_board_has_not_left(fingers,
 
 def test_a_head_is_no_hand():
     assert Film().show(("c2", SOUTH), width=2, kind=HEAD, seconds=1).seen == []
+
+
+def sides_seen(*frames):
+    """For each frame of arms, given by their numbers and sides, the visits that come of them."""
+    counter = VisitCounter()
+    readings = ([HandReading(number, side, {number: 0.5}) for number, side in frame] for frame in frames)
+    return [{hand.visit: set(hand.fingers) for hand in counter.renumbered(hands)} for hands in readings]
+
+
+def test_an_arm_that_is_taken_for_two_for_a_moment_makes_one_visit():
+    assert sides_seen([(1, 3.0)], [(1, 2.9), (2, -3.0)], [(2, 3.1)]) == [{1: {1}}, {1: {1, 2}}, {1: {2}}]
+
+
+def test_an_arm_that_comes_just_as_its_neighbour_leaves_makes_another_visit():
+    frames = sides_seen(*([(1, side)] for side in (-1.5, -1.4, -1.5, -1.1, -0.6, -0.5)))
+    assert [list(each) for each in frames] == [[1]] * 4 + [[2]] * 2
+
+
+def test_an_arm_that_swings_slowly_as_its_hand_crosses_the_board_makes_one_visit():
+    assert all(list(each) == [1] for each in sides_seen(*([(1, 0.06 * frame)] for frame in range(20))))
