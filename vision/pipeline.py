@@ -17,7 +17,7 @@ from vision.frames import Frame
 from vision.given_grid import GivenGrid
 from vision.hands import RESTS_AFTER_SECONDS, HandTracker
 from vision.model.cell_net import HIDDEN
-from vision.model.hand_net import MARGIN, NOTHING, POINTS, HandNet
+from vision.model.hand_net import HEAD, MARGIN, NOTHING, POINTS, HandNet
 from vision.model.runtime import Floats, Mask
 from vision.motion import MotionGate, thumbnail
 from vision.quality import NeverSeen, PictureJudge, Verdict, why_no_board
@@ -65,6 +65,7 @@ class VisionPipeline:
         self.cells = CellReader(columns * rows)
         self.cover = np.zeros(((rows + 2 * MARGIN) * POINTS, (columns + 2 * MARGIN) * POINTS), np.float32)
         """The chance that each point of the view is under a hand, a head or a thing."""
+        self._under_a_head = np.zeros(columns * rows, bool)
         self._columns = columns
         self._hand_net = HandNet()
         self._background: Background | None = None
@@ -167,6 +168,7 @@ class VisionPipeline:
                 maps.cover[clear.repeat(POINTS, 0).repeat(POINTS, 1)] = np.eye(1, maps.cover.shape[-1], NOTHING)
                 covered = per_cell(1 - maps.cover[..., NOTHING], POINTS) > 0.3
         self.cover, self._covered = 1 - maps.cover[..., NOTHING], covered[_BOARD]
+        self._under_a_head = (per_cell(maps.cover[..., HEAD], POINTS)[_BOARD] > 0.5).ravel()
         hands = self.hands.follow(maps, time)
         near = cv2.dilate((self.cover > 0.5).view(np.uint8), np.ones((3, 3), np.uint8))
         self._near = (per_cell(near.astype(np.float32), POINTS) > 0.2)[_BOARD]
@@ -193,7 +195,7 @@ class VisionPipeline:
         cover, near = per_cell(self.cover, POINTS)[_BOARD].ravel(), self._near.ravel()
         if verdict.cause == Cause.GLARE and not still:
             cover[list(verdict.cells)] = 1
-        fingers, held = np.zeros_like(near), np.zeros_like(near)
+        fingers, held = self._under_a_head.copy(), np.zeros_like(near)  # A head may hide fingers.
         held[[cell for hand in hands for cell, chance in hand.contact.items() if chance >= _MAYBE_FINGERS]] = True
         fingers[[cell for hand in hands for cell, chance in hand.fingers.items() if chance >= _MAYBE_FINGERS]] = True
         self.cells.update(view, self.rectifier, Cover(cover, near, fingers, held), time, still)

@@ -240,8 +240,9 @@ class FaceReader:
                 occupied += min(max(match.symbol, 0), _RARELY_ENGRAVED)
             if odds < 0 and cell in self._matches:  # A symbol that is partly hidden looks like none.
                 odds *= min(2 * (1 - self.cutter.covers[cell]), 1)
-            if vision.judge.blur > self._learned_blur + 2 * SHARPER:  # So does one that is out of focus.
-                odds = max(odds, -_MAYBE_BLURRED)
+            if odds < 0 and vision.judge.blur > self._learned_blur + 2 * SHARPER:
+                # So does one that is out of focus, and then nothing tells whose it is.
+                odds, match = max(odds, -_MAYBE_BLURRED), replace(match, seats={})
             barrel, plain, symbol = max(-occupied, 0), max(odds, 0), max(-odds, 0)
             # A top that is plainly not a player's symbol is sooner a marked plain end than that symbol misread.
             most = max(MOST_SEAT_COST, plain + 1)

@@ -138,3 +138,25 @@ def test_a_faint_symbol_is_gone_once_a_hand_has_flipped_its_barrel(number):
     pieces[number] = replace(piece, flip=1)
     *_, reading = (table.see(replace(table.scene, pieces=tuple(pieces)), seconds=0.3) for _ in range(4))
     assert likeliest(reading.costs[round(piece.y) * 6 + round(piece.x)]) == "o"
+
+
+def test_a_symbol_that_lost_focus_has_wiped_out_speaks_against_no_player():
+    table = Table(250, always=["fine pictures"]).begin()
+    flip_one(table)
+    scene, faces = scattered(table, 250, flipped=False)
+    reading = table.see(scene, blurred(table, 0.11), 2, still=True)
+    wiped = [(costs, face) for costs, face in zip(reading.costs, faces, strict=True) if likeliest(costs) == "o" != face]
+    assert wiped
+    assert all(cost_of(costs, face) - cost_of(costs, "o") <= 3.1 for costs, face in wiped if face != ".")
+
+
+def test_cells_that_a_head_hid_are_read_again_though_they_look_the_same():
+    table = Table(240, grade="plain").begin()
+    script = Script(table.state, 240)
+    script.lean_in("N", 2)
+    hidden, read = set(), set()
+    for frame in range(30):
+        reading = table.see(script.scene_at(script.stage.now - 0.5 + 0.2 * frame))
+        hidden |= {cell for cell in range(36) if table.vision.cover_at(cell % 6, cell // 6) > 0.9}
+        read |= hidden & set(reading.handled)
+    assert len(read) > 0.7 * len(hidden) > 2
