@@ -255,8 +255,7 @@ class _Search:
         if len(cells) < 2 or not evidence.visits.calm_seconds or state.winner:
             return []
         # Whatever happened, somebody handled these cells.
-        touches = (evidence.touches(cell, len(evidence.sightings[cell]) - 1) for cell in cells)
-        handling = sum(min(parameters.MOST_TOUCH_COST, *(touch.cost for touch in each)) for each in touches)
+        handling = sum(map(evidence.handling_cost, cells))
         cost = parameters.CATCH_UP[0] + parameters.CATCH_UP[1] * len(cells) + handling
         if self._cost(rival) + cost - gain > most:
             return []

@@ -46,6 +46,8 @@ class Sighting:
     continued: bool = False
     """It began in an earlier window, so that the gap before it is closed."""
     handled: float = -math.inf
+    untouched: bool = False
+    """It took the place of another in plain view, with no hand near."""
     best_view: float = 0.0
     """The most that the cell was visible."""
 
@@ -100,6 +102,8 @@ class Evidence:
         """The faces that it showed on cells that had another before."""
         self.new_face_at = -math.inf
         """When a reading last showed such a face."""
+        self.handled_at = [-math.inf] * cells
+        """When the last hand came that had its fingers near each cell, and left it looking handled."""
         self.poorly_explained_at: deque[float] = deque(maxlen=_POOR_WINDOWS)
         """When the last windows ended that no history explained well."""
         self._overruled: dict[int, tuple[str, str]] = {}
@@ -130,6 +134,9 @@ class Evidence:
         for cell, log_odds in reading.handled.items():
             if reading.visible[cell] and (sighting := self.sightings[cell][-1]).seconds < _AVERAGED_SECONDS:
                 sighting.handled = max(sighting.handled, log_odds) if sighting.seconds > 2 * _FIRM_SECONDS else log_odds
+            if log_odds > CONTRADICTS:
+                visits = (each for each in self.visits.since(self.time - _AVERAGED_SECONDS) if cell in each.samples)
+                self.handled_at[cell] = max((each.start for each in visits), default=self.handled_at[cell])
 
     def _sighting(self, cell: int, costs: Costs) -> Sighting:
         """The one that a reading belongs to."""
@@ -143,7 +150,8 @@ class Evidence:
             return last
         hidden_since = last.end
         untouched = not self.hidden[cell] and self.visits.last_at(cell) < last.end - SLACK_SECONDS / 2
-        if untouched and last.seconds < 2 * _AVERAGED_SECONDS and not self._blind():
+        untouched = untouched and not self._blind()
+        if untouched and last.seconds < 2 * _AVERAGED_SECONDS:
             # Nothing changes in plain view with no hand near, so one of the two readings is wrong.
             last.weigh(last.weight * parameters.REPEATED_READING)
             hidden_since = last.hidden_since
@@ -153,7 +161,7 @@ class Evidence:
             # A shadow that passes for a barrel is one misreading, whichever face it is given.
             occupied = EMPTY not in (likeliest(costs), likeliest(last.mean))
             charged = tuple(cost * (occupied and face == EMPTY) for face, cost in zip(FACES, charged, strict=True))
-        sightings.append(Sighting(hidden_since, time, time, costs, charged))
+        sightings.append(Sighting(hidden_since, time, time, costs, charged, untouched=untouched))
         return sightings[-1]
 
     def _blind(self) -> bool:
@@ -204,6 +212,13 @@ class Evidence:
             since = after.hidden_since if after else sightings[-1].end if sightings else self.since
             self._touches[cell, gap] = list(self.visits.touches(cell, since, after.start if after else self.time))
         return self._touches[cell, gap]
+
+    def handling_cost(self, cell: int) -> float:
+        """Of anybody having changed a cell to what it last showed."""
+        if self.sightings[cell][-1].untouched:
+            return parameters.NO_HAND
+        touches = self.touches(cell, len(self.sightings[cell]) - 1)
+        return min(parameters.MOST_TOUCH_COST, *(touch.cost for touch in touches))
 
     def fit(self, cell: int, gap: int, face: str, changed: bool) -> tuple[float, float]:
         """The cost of a cell showing one face from a gap on, and what is left of it if the cell may change again.

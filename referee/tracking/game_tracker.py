@@ -13,6 +13,7 @@ from referee.tracking.actions import calls
 from referee.tracking.arms import Arms
 from referee.tracking.beam import TO_DECIDE, TO_KEEP, search
 from referee.tracking.evidence import CONTRADICTS, Evidence
+from referee.tracking.grounds import Grounds
 from referee.tracking.history import Deed, History, OpenTurn, Pending, Why
 from referee.tracking.peek_style import Features, PeekStyle
 from referee.tracking.policy import Decision, Policy
@@ -152,6 +153,8 @@ class GameTracker:
 
     def _close(self, reading: Reading) -> None:
         self._search(reading, TO_KEEP)
+        if (foul := self.history.foul) and not Grounds(foul, self._decision.rival, self.evidence).hand_was_seen():
+            self.record.unfounded.append(foul)  # The next window no longer has the evidence.
         last = self.history.last
         if last and not last.foul and last.seat and last.deed.start and last.deed.time > self._learned_until:
             self._learned_until, before, visit = last.deed.time, last.before.state, last.deed.visit

@@ -4,33 +4,18 @@ import math
 from dataclasses import dataclass, replace
 
 from referee import parameters
-from referee.causes import Cause
 from referee.corrections import takes_turn
-from referee.events import Action, Call, Correction, Event, Foul, FoulCode, Move, Outcome, Peek
+from referee.events import Action, Call, Correction, Event, Foul, Move, Outcome, Peek
 from referee.reading import Reading, cost_of, likeliest
-from referee.state import EMPTY
-from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.evidence import Evidence
-from referee.tracking.hand_state import SLACK_SECONDS, Visit, touch_cost
+from referee.tracking.grounds import Grounds
+from referee.tracking.hand_state import SLACK_SECONDS
 from referee.tracking.record import Record, same
-from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
+from referee.tracking.record_doubts import OF_FACES
 from referee.tracking.rivals import ACCUSATION, Rival, standing_fouls
 
 _HEAD_START = 0.7
 """Of the history that the players have been told, so that the page does not jump back and forth."""
-_FOUL_SECONDS = 0.35
-_SECONDS = {FoulCode.BARREL_MISSING: 4.0, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
-_IN_PLACE_SECONDS = 1.2
-"""For how long a foul must hold: a move, these kinds, and a barrel turned over on its cell."""
-_PARTLY_HIDDEN_SECONDS = 1.5
-"""And for how long if some cells are hidden or in doubt, where a legal move may have begun or ended."""
-_HAND_SECONDS = 2.0
-"""And for how long if its hand is still over the board, and may yet choose another cell."""
-_TOUCHED = 0.2
-"""A shadow may be read as a plain end. So a hand must have touched a cell on which one appears, with this chance."""
-_PLAIN_VIEW = 0.9
-_QUICKEST_SECONDS = 0.5
-"""A hand that comes, moves a barrel and leaves is in view for longer."""
 _CALL_SECONDS = 1.0
 _REVISE_SECONDS = 0.2
 """What has been told is not struck for one odd frame."""
@@ -57,21 +42,17 @@ def _agree(one: Event, other: Event) -> bool:
     return same(one, other)
 
 
+def _is_announced(event: Event, shown: Event | None) -> bool:
+    if not isinstance(event, Foul):
+        return shown is not None
+    # A foul that was passed over may be open again in another history. One that has come to be about a flip is new.
+    return isinstance(shown, Foul) and (
+        event.code == shown.code or event.code not in OF_FACES or event.outcome == Outcome.PUT_BACK
+    )
+
+
 def _is_open_foul(event: Event) -> bool:
     return isinstance(event, Foul) and event.outcome == Outcome.OPEN
-
-
-def _last_visit(rival: Rival) -> Visit | None:
-    return rival.history.last.deed.visit if rival.history.last else None
-
-
-def _spoils(reading: Reading, foul: Foul, cells: set[int]) -> bool:
-    """Whether what is wrong with the picture bears on a foul at these cells."""
-    if reading.cause in (None, Cause.ALIKE_SYMBOLS):
-        return False
-    if reading.cause == Cause.FAINT_SYMBOLS:
-        return foul.code in OF_FACES and not (foul.leaves and foul.leaves.owners <= set(reading.bold_seats))
-    return not reading.cause_cells or not cells.isdisjoint(reading.cause_cells)
 
 
 class Policy:
@@ -89,10 +70,9 @@ class Policy:
         passed_over, ready = [], len(events)
         for at in range(record.shared(events), len(events)):
             event, shown = events[at], record.shown_as(events[at], self._since)
-            # A foul that was passed over has not been announced, and may be open again in another history.
-            announced = isinstance(shown, Foul) if isinstance(event, Foul) else shown is not None
+            announced = _is_announced(event, shown)
             if isinstance(event, Foul) and event.outcome == Outcome.STANDS and not announced:
-                if shown or not self._may_accuse(rival, event, final) or self._age(event) > _STALE_SECONDS:
+                if shown or self._is_too_late(event) or not self._may_accuse(rival, event, final):
                     passed_over.append(event)
             elif not announced and (not self._is_ready(rival, at, final) or (passed_over and _is_open_foul(event))):
                 ready = at
@@ -128,6 +108,11 @@ class Policy:
 
     def _age(self, event: Event) -> float:
         return self._evidence.time - (event.time or 0)
+
+    def _is_too_late(self, foul: Foul) -> bool:
+        """Whether play has gone on from it for long, or from its having been told as a legal move."""
+        legal = Move(foul.seat or "", foul.start, foul.end, time=foul.time)
+        return self._age(foul) > _STALE_SECONDS or self._record.shown_as(legal, self._since) is not None
 
     def _needs_the_next(self, event: Event) -> bool:
         """A guessed peek is there only to explain the turn after it."""
@@ -179,103 +164,20 @@ class Policy:
         visits = self._evidence.visits.since(self._evidence.time) if isinstance(event, Peek) else ()
         return any(not visit.over and visit.start < (event.time or 0) - SLACK_SECONDS for visit in visits)
 
-    def _is_let_go(self, rival: Rival, move: Move | Foul) -> bool:
+    def _is_let_go(self, rival: Rival, move: Move) -> bool:
         """Both its cells have been seen since, or the hand has gone and they stay hidden."""
-        evidence, board = self._evidence, rival.history.state.board
-        if isinstance(move, Move) and move.guessed:
-            return evidence.visits.calm_seconds >= _GUESS_SECONDS or self._age(move) > 3 * _GUESS_SECONDS
-        unseen = {board.index(move.start), board.index(move.end)}.intersection(rival.unconfirmed(evidence))
-        return not unseen or (isinstance(move, Move) and evidence.visits.calm_seconds >= _GUESS_SECONDS)
-
-    def _is_too_quick(self, foul: Foul) -> bool:
-        """Whether hands were in view too briefly to have done it. Two visits in a row may be the same hand's."""
-        visits = self._visits_at(foul)
-        if not visits or any(not each.over or each.rested for each in visits):
-            return False
-        return max(each.end for each in visits) - min(each.start for each in visits) < _QUICKEST_SECONDS
+        evidence = self._evidence
+        if evidence.visits.calm_seconds >= _GUESS_SECONDS:
+            return True
+        return self._age(move) > 3 * _GUESS_SECONDS if move.guessed else rival.has_seen_both_ends(move, evidence)
 
     def _may_accuse(self, rival: Rival, foul: Foul, final: bool) -> bool:
+        grounds = Grounds(foul, rival, self._evidence)
         return (
-            self._board_shows(rival, foul)
-            and self._hand_was_seen(rival, foul)
-            and not self._record_is_doubtful(rival, foul)
-            and (final or self._age(foul) >= self._seconds_to_hold(rival, foul))
+            not any(same(foul, each) for each in self._record.unfounded)
+            and grounds.board_shows_it(self._reading)
+            and grounds.hand_was_seen()
+            and not grounds.record_is_doubtful(self._record.game)
+            and (final or self._age(foul) >= grounds.seconds_to_hold())
             and self._chance(foul) >= parameters.SURE_TO_ACCUSE
         )
-
-    def _board_shows(self, rival: Rival, foul: Foul) -> bool:
-        """Whether a picture that can be trusted shows the foul, and nothing else that is unexplained."""
-        evidence, history = self._evidence, rival.history
-        start, end = map(history.state.board.index, (foul.start, foul.end))
-        gathering = len(history.held) > (foul.outcome == Outcome.STANDS)
-        if gathering or _spoils(self._reading, foul, {start, end}) or evidence.contradicted(history.faces):
-            return False
-        if foul.code in OF_FACES and not any(each.best_view >= _PLAIN_VIEW for each in evidence.sightings[end][-1:]):
-            return False  # A barrel that has fallen over shows no symbol either, and is never in quite plain view.
-        if foul.code == FoulCode.BARREL_MISSING and not self._is_plainly_gone(rival, end):
-            return False
-        return self._is_let_go(rival, foul)
-
-    def _is_plainly_gone(self, rival: Rival, cell: int) -> bool:
-        """The barrel is not on its cell, nor is it likelier to stand on another that only just reads as empty."""
-        evidence = self._evidence
-        empty = (evidence.now(at) for at, face in enumerate(rival.history.faces) if face == EMPTY and at != cell)
-        elsewhere = any(costs and min(costs[1:]) < parameters.FOULS["barrel_missing"] for costs in empty)
-        return bool(evidence.visits.calm_seconds) and evidence.plainly_empty(cell) and not elsewhere
-
-    def _hand_was_seen(self, rival: Rival, foul: Foul) -> bool:
-        """Without one it is as likely to be a misreading, or a gap in the film."""
-        if any(use.visit.blind for use in rival.uses[-2:]) or (_is_open_foul(foul) and not _last_visit(rival)):
-            return False
-        plain_end_came = foul.start == foul.end and foul.leaves is not None and foul.leaves.flipped
-        if plain_end_came and not self._was_touched(rival, foul):
-            return False
-        return foul.start == foul.end or not (self._is_too_quick(foul) or self._may_have_moved_before(rival, foul))
-
-    def _was_touched(self, rival: Rival, foul: Foul) -> bool:
-        cell = rival.history.state.board.index(foul.end)
-        costs = (touch_cost(visit.samples.get(cell, ())) for visit in self._visits_at(foul))
-        return any(math.exp(-cost) >= _TOUCHED for cost in costs)
-
-    def _may_have_moved_before(self, rival: Rival, foul: Foul) -> bool:
-        """Whether its barrel had been out of sight for as long as a turn takes, when the hand came for it."""
-        came = min((each.start for each in self._visits_at(foul)), default=foul.time or 0)
-        sightings = self._evidence.sightings[rival.history.state.board.index(foul.start)]
-        return any(each.hidden_since + parameters.TURN_SECONDS < came < each.start for each in sightings)
-
-    def _visits_at(self, foul: Foul) -> list[Visit]:
-        """With the other visits of the same hands."""
-        time, seen = foul.time or 0, self._evidence.visits
-        visits = [each for each in seen.since(time - 2 * SLACK_SECONDS) if each.start <= time + SLACK_SECONDS]
-        hands = {each.hand for each in visits} - {None}
-        return [each for each in seen.recent if each in visits or each.hand in hands]
-
-    def _record_is_doubtful(self, rival: Rival, foul: Foul) -> bool:
-        turn_unseen = foul.code in OF_THE_TURN and self._turn_may_be_unseen(rival, foul.time or 0)
-        return turn_unseen or may_be_misjudged(foul, rival.history.events, self._record.game)
-
-    def _turn_may_be_unseen(self, rival: Rival, time: float) -> bool:
-        """Just before a time: among visits that were poorly explained, or on cells that are still hidden."""
-        state, evidence = rival.history.state, self._evidence
-        moves = [each for each in rival.history.events if isinstance(each, Move) and (each.time or 0) < time]
-        moved = moves[-1].time or 0 if moves else 0
-        if any(moved < visit.start and visit.end < time - SLACK_SECONDS for visit in rival.may_have_moved(evidence)):
-            return True
-        # Only its owner moves a face-up barrel, so such a move shows whose turn is next.
-        barrel = state[moves[-1].end] if moves else None
-        face_up = barrel and (moves[-1].flip or not barrel.flipped)
-        since = max(time - 2 * parameters.TURN_SECONDS, moved if face_up else 0)
-        return any(since < at < time for at in evidence.poorly_explained_at)
-
-    def _seconds_to_hold(self, rival: Rival, foul: Foul) -> float:
-        evidence, time = self._evidence, foul.time or 0
-        start, end = map(rival.history.state.board.index, (foul.start, foul.end))
-        seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if start == end else _FOUL_SECONDS)
-        if foul.code == FoulCode.BARREL_MISSING:
-            # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
-            seconds = min(seconds, max(evidence.sightings[end][-1].start + MISSING_AFTER_SECONDS - time, 0))
-        elif not evidence.bears_out(rival.history.faces):
-            seconds = max(seconds, _PARTLY_HIDDEN_SECONDS)
-        if _is_open_foul(foul) and (visit := _last_visit(rival)) and (not visit.over or visit.rested):
-            seconds = max(seconds, _HAND_SECONDS + max(visit.last_at(start) - time, visit.last_at(end) - time, 0))
-        return seconds

@@ -41,6 +41,8 @@ class Record:
         """As the history has them, with the times at which they were done."""
         self.revised_at: float | None = None
         """When a turn before the newest was last struck."""
+        self.unfounded: list[Foul] = []
+        """Fouls of which nobody is to be accused, however long they stay open."""
         self._shown: list[Event | None] = list(game.events)
         """For each of `told`, as the players saw it. None is a foul that was put back before it was announced."""
         self._kept: list[tuple[int, Event]] = []

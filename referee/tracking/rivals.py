@@ -51,6 +51,10 @@ class Rival:
     def unconfirmed(self, evidence: Evidence) -> list[int]:
         return [cell for cell, gap in self.gaps.items() if evidence.after(cell, gap) is None]
 
+    def has_seen_both_ends(self, move: Move | Foul, evidence: Evidence) -> bool:
+        """Whether the cells of a move have been seen since it was made."""
+        return set(map(self.history.state.board.index, (move.start, move.end))).isdisjoint(self.unconfirmed(evidence))
+
     def may_have_moved(self, evidence: Evidence) -> Iterator[Visit]:
         """The visits of this window that made no move in it, and left a barrel and an empty cell out of sight."""
         moved = {use.visit for use in self.uses if use.took_turn and use.peek is None}

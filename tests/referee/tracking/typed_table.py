@@ -27,6 +27,8 @@ class TypedTable:
         """For a cell, another face that it nearly seems to show, and that face's cost."""
         self.lain_on = set()
         """Cells that are hidden, and not by a hand."""
+        self.handled = ()
+        """Cells that look handled in the next frame."""
         self.in_part = {}
         """How visible these cells are, at most."""
         self.misread, self.hands, self.shown, self._numbers = {}, {}, [], count(1)
@@ -55,7 +57,9 @@ class TypedTable:
         )
         hands = () if self.blind else tuple(map(self._hand, self.hands))
         moved = any(hand.get("shoved") for hand in self.hands.values())
-        reading = Reading(self.time, tuple(map(tuple, costs)), visible, hands, {}, self.cause, (), self.blind, moved)
+        handled, self.handled = {self.board.index(cell): 8.0 for cell in self.handled}, ()
+        costs = tuple(map(tuple, costs))
+        reading = Reading(self.time, costs, visible, hands, handled, self.cause, (), self.blind, moved)
         self.readings.append(reading)
         standing = self.tracker.see(reading)
         if not self.shown or standing is not self.shown[-1]:
