@@ -91,7 +91,7 @@ def house_rule_effects() -> dict[str, str]:
 def cause_words(cause: str) -> tuple[str, str]:
     """What is wrong with the picture, and the cure."""
     return {
-        Cause.NO_BOARD: (_("I cannot find the board."), _("Put the whole board under the camera.")),
+        Cause.NO_BOARD: (_("I cannot find the board."), _("Put the whole board under the camera, and uncover it.")),
         Cause.TOO_SMALL: (_("The board looks too small."), _("Bring the camera nearer.")),
         Cause.CUT_OFF: (_("Part of the board is outside the picture."), _("Move the board, or raise the camera.")),
         Cause.TOO_STEEP: (_("I see the board too much from the side."), _("Put the camera above it.")),

@@ -43,7 +43,7 @@ def find_board(pyramid: Pyramid, size: tuple[int, int]) -> Found | NoGrid:
         found = search_for_fine_marks(pyramid, seeds, size, lattices) or found
     if isinstance(found, Found):
         return found
-    if others := off_the_table(pyramid, seeds):
+    if not _is_another_board(found, size) and (others := off_the_table(pyramid, seeds)):
         # These only help to explain. A board that so weak a seed gives is too often a line off.
         search(pyramid, others, size, MOST_CELLS // 2, lattices)
         search_for_fine_marks(pyramid, others, size, lattices)

@@ -5,7 +5,7 @@ from ovo.terminal.errors import Failure
 from referee.causes import Cause
 
 _SENTENCES = {
-    Cause.NO_BOARD: "No board was found in {}; film the whole board from above, sharp and evenly lit.",
+    Cause.NO_BOARD: "No board was found in {}; film the whole board from above, uncovered, sharp and evenly lit.",
     Cause.TOO_SMALL: "The board is too small in {}; film it from nearer, so that it fills most of the picture.",
     Cause.CUT_OFF: "The board in {} runs off the edge of the picture; film it from further away.",
     Cause.TOO_STEEP: "The board in {} is seen too much from the side; hold the camera more nearly above it.",

@@ -131,7 +131,7 @@ def board_trouble(problem: str | None) -> str:
         "larger_grid": _("This board has more cells than the size that is set. Choose its size on the camera page."),
         "smaller_grid": _("I see fewer cells than the size that is set. Check the size, and that all cells show."),
         "cut_off": _("Part of the board is outside the picture. Move the board, or raise the camera."),
-    }.get(problem or "") or _("Put the whole board under the camera.")
+    }.get(problem or "") or _("Put the whole board under the camera, and uncover it.")
 
 
 def camera_state(published: Published) -> Json:
