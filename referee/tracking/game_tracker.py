@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from referee import parameters
 from referee.board import Cell, barrels_each
 from referee.causes import Cause
 from referee.corrections import questioned_peeks
@@ -131,9 +132,11 @@ class GameTracker:
         ages = (evidence.time - each.end for each in self._decision.rival.may_have_moved(evidence))
         if len(in_window) < 2 * _MOST_VISITS and any(age < _LONGEST_WINDOW_SECONDS for age in ages):
             return False  # Only in its own window can a move be found in its own turn.
+        fresh = evidence.time - evidence.new_face_at < _FRESH_SECONDS and len(in_window) < 2 * _MOST_VISITS
         if visits.calm_seconds >= _CALM_SECONDS * (1 + any(visit.blind for visit in in_window)):
-            return True
-        if evidence.time - evidence.new_face_at < _FRESH_SECONDS and len(in_window) < 2 * _MOST_VISITS:
+            # Long after the last hand, a change shows only because something else, such as a head, has gone.
+            return not fresh or visits.calm_seconds < parameters.TURN_SECONDS
+        if fresh:
             return False
         return len(in_window) >= _MOST_VISITS or (
             len(in_window) > 1 and evidence.time - in_window[0].start > _LONGEST_WINDOW_SECONDS

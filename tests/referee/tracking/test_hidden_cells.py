@@ -225,3 +225,18 @@ def test_a_barrel_is_less_likely_to_have_come_to_a_cell_that_showed_one_before_i
         return table.tracker.rivals[0].cost
 
     assert cost(seen_at_both=True) > cost(seen_at_both=False) + 2
+
+
+def test_a_move_under_a_head_is_found_though_the_next_hand_comes_just_as_it_shows():
+    table = TypedTable().move("S", "b1", "b2").move("N", "b6", "b5")
+    table.lain_on = {"e1", "e2", "d1", "d2"}
+    table.wait(8).carry("e1", "e2")
+    table.lain_on, table.in_part = {"e1"}, {"e2": 0.3}
+    table.wait(0).lain_on, table.in_part = set(), {}
+    assert table.move("N", "c6", "c5", then=3).record[2:] == ["S e1-e2", "N c6-c5"]
+
+
+def test_a_top_that_was_plainly_read_is_not_forgotten_when_it_pales_in_plain_view():
+    table = TypedTable().move("S", "b1", "b2", then=1)
+    table.clarity, table.misread = 0.6, {"b2": "o"}
+    assert (table.wait(4).record, table.warnings) == (["S b1-b2"], set())
