@@ -86,10 +86,6 @@ class Sighting:
         self.weight, self.costs = weight, tuple([weight * each for each in self.mean])
 
 
-def _both_barrels(one: Costs, other: Costs) -> bool:
-    return EMPTY not in (likeliest(one), likeliest(other))
-
-
 class Evidence:
     """Holds one window: all that has been seen since the rival histories were last fixed."""
 
@@ -155,19 +151,16 @@ class Evidence:
         hidden_since = last.end
         untouched = not self.hidden[cell] and self.visits.last_at(cell) < last.end - SLACK_SECONDS / 2
         untouched = untouched and not self._blind()
-        if (
-            untouched
-            and last.seconds < 2 * _AVERAGED_SECONDS
-            and not (last.is_firm and _both_barrels(last.mean, costs))
-        ):
-            # Nothing changes in plain view with no hand near, so one of the two readings is wrong.
+        occupied = EMPTY not in (likeliest(costs), likeliest(last.mean))
+        if untouched and last.seconds < 2 * _AVERAGED_SECONDS and not (last.is_firm and occupied):
+            # Nothing changes in plain view with no hand near, so one of the two readings is wrong. A top that was
+            # firmly read is as likely to be right as the next look at it.
             last.weigh(last.weight * parameters.REPEATED_READING)
             hidden_since = last.hidden_since
         charged = tuple(map(max, last.costs, last.charged))
         if not alike:
             self.new_faces, self.new_face_at = self.new_faces + likeliest(costs), time
             # A shadow that passes for a barrel is one misreading, whichever face it is given.
-            occupied = _both_barrels(last.mean, costs)
             charged = tuple(cost * (occupied and face == EMPTY) for face, cost in zip(FACES, charged, strict=True))
         sightings.append(Sighting(hidden_since, time, time, costs, charged, untouched=untouched))
         return sightings[-1]
