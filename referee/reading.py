@@ -1,5 +1,6 @@
 """What vision hands to the tracker for each frame. Cells are indexes, row by row from the top left."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,11 @@ def likeliest(costs: Costs) -> str:
 
 def cost_of(costs: Costs | None, face: str) -> float:
     return costs[FACES.index(face)] if costs else 0.0
+
+
+def angle(one: float, other: float) -> float:
+    """Between two sides of the board, in radians."""
+    return abs(math.remainder(one - other, math.tau))
 
 
 @dataclass(frozen=True, slots=True)

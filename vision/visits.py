@@ -6,12 +6,11 @@ by comparing each arm with the side from which every visit has lately come.
 """
 
 import cmath
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.parameters import ARM_SPREAD
-from referee.reading import HandReading
+from referee.reading import HandReading, angle
 
 _SAME_SHOULDER = 3 * ARM_SPREAD
 _MEMORY = 0.85
@@ -28,7 +27,7 @@ class _Visit:
     resting: bool = False
 
     def angle_to(self, hand: HandReading) -> float:
-        return abs(math.remainder(hand.side - cmath.phase(self.sides), math.tau))
+        return angle(hand.side, cmath.phase(self.sides))
 
     def may_be(self, hand: HandReading) -> bool:
         """A hand that lies still is in no other's visit, though the same player's other hand may come."""

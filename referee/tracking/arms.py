@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from referee import parameters
 from referee.board import Seat
+from referee.reading import angle
 from referee.tracking.hand_state import Visit
 
 ArmCosts = Mapping[Seat, float]
@@ -19,10 +20,6 @@ _USUAL_WEIGHT = 2.0
 """How many seen arms the side that a seat faces counts for."""
 _PRESUMED_HELP = 0.5
 """How many moves for another the simulated families' rate counts for, against what this family is seen to do."""
-
-
-def angle(one: float, other: float) -> float:
-    return abs(math.remainder(one - other, math.tau))
 
 
 def _bell(side: float, middle: float, spread: float) -> float:

@@ -234,8 +234,7 @@ def _together(lift: Touch, put: Touch) -> float | None:
     if one is None or other is None or one.hand == other.hand:
         return cost
     # Two arms side by side may be taken for each other.
-    apart = max(one.start, other.start) - min(one.end, other.end)
-    side_by_side = not (one.blind or other.blind) and apart <= SLACK_SECONDS
+    side_by_side = not (one.blind or other.blind) and one.seconds_with(other) >= -SLACK_SECONDS
     return cost + parameters.UNUSUAL + same_arm(one, other) if side_by_side else None
 
 

@@ -130,9 +130,10 @@ class GameTracker:
             return False
         in_window = visits.since(evidence.since)
         ages = (evidence.time - each.end for each in self._decision.rival.may_have_moved(evidence))
-        if len(in_window) < 2 * _MOST_VISITS and any(age < _LONGEST_WINDOW_SECONDS for age in ages):
+        has_room = len(in_window) < 2 * _MOST_VISITS
+        if has_room and any(age < _LONGEST_WINDOW_SECONDS for age in ages):
             return False  # Only in its own window can a move be found in its own turn.
-        fresh = evidence.time - evidence.new_face_at < _FRESH_SECONDS and len(in_window) < 2 * _MOST_VISITS
+        fresh = has_room and evidence.time - evidence.new_face_at < _FRESH_SECONDS
         if visits.calm_seconds >= _CALM_SECONDS * (1 + any(visit.blind for visit in in_window)):
             # Long after the last hand, a change shows only because something else, such as a head, has gone.
             return not fresh or visits.calm_seconds < parameters.TURN_SECONDS

@@ -160,5 +160,5 @@ class Grounds:
 
 def _take_turns(one: Visit, other: Visit) -> bool:
     """Whether two visits are of different arms, and were mostly not over the board together, as one player's are."""
-    together = min(one.end, other.end) - max(one.start, other.start)
+    together = one.seconds_with(other)
     return same_arm(one, other) > parameters.FOR_ANOTHER / 2 and together < min(one.seconds, other.seconds) / 2

@@ -95,6 +95,10 @@ class Visit:
             self.samples.setdefault(cell, []).append(Sample(time, seconds, fingers, contact))
             self._contact_seconds[cell] = self.contact_seconds(cell) + contact * seconds
 
+    def seconds_with(self, other: "Visit") -> float:
+        """For how long both were under way. Below 0, it is the pause between them."""
+        return min(self.end, other.end) - max(self.start, other.start)
+
     def contact_seconds(self, cell: int) -> float:
         return self._contact_seconds.get(cell, 0.0)
 
