@@ -19,7 +19,8 @@ _DIFFERENT, _ABOVE_NOISE = 0.05, 2.0
 """A cell looks different if its fine pattern has changed by this much on average, and by this many times the noise."""
 _SURELY_EMPTY = -5.0
 """The log odds of a barrel below which a cell is taken as empty when nobody else says what stands there."""
-_FEWEST_EMPTY = 4
+_FEWEST_EMPTY, _ALWAYS_EMPTY = 4, 0.25
+"""How many empty cells give the usual one, and the share of a board that is empty in any game."""
 _MIDDLE, _AROUND, _ALIKE = slice(11, 29), slice(6, 34), 0.9
 """A piece has only been nudged if the middle of its patch is found nearby again, with this correlation."""
 _RARELY_FALLEN = 2.0
@@ -49,6 +50,8 @@ class CellReader:
         self.outputs = np.zeros((cells, OUTPUTS), np.float32)
         self.occupied = np.zeros(cells, np.float32)
         """The log odds of a piece."""
+        self.corrections = np.zeros(cells, np.float32)
+        """The part of them that is owed to `correct`."""
         self.visible = np.zeros(cells, np.float32)
         self.beside_a_hand = np.zeros(cells, bool)
         """When it was last read."""
@@ -69,6 +72,7 @@ class CellReader:
         self._net = CellNet()
         self._references: list[Picture | None] = [None] * cells
         self._was_occupied = np.zeros(cells, np.float32)
+        self._was_corrected = np.zeros(cells, np.float32)
         self._last_look = np.zeros(cells, np.float32)
         """As `occupied`, but from the last look alone."""
         self._pattern: Floats | None = None
@@ -93,6 +97,12 @@ class CellReader:
         """The log odds that a cell does not look as in its reference, though it may hold the same."""
         change = self.outputs[:, CHANGE]
         return np.asarray(np.logaddexp(change[:, 1], change[:, 2]) - change[:, 0], np.float32)
+
+    @property
+    def _another(self) -> Floats:
+        """The log odds that a cell holds something else than in its reference."""
+        change = self.outputs[:, CHANGE]
+        return np.asarray(change[:, 2] - change[:, :2].max(axis=1), np.float32)
 
     def at_rest(self) -> Mask:
         """The cells that are in plain view and look as in their references."""
@@ -125,20 +135,23 @@ class CellReader:
         self.idle()
         before, patches = self.occupied.copy(), {cell: view.patch(cell) for cell in np.flatnonzero(wanted).tolist()}
         self._read({cell: patches[cell] for cell in patches if not as_before[cell]}, rectifier, cover.near)
-        if first_look and self.learn_usual_empty([patches[cell] for cell in patches if self.occupied[cell] < 0]):
+        # No game fills a board, so where hardly a cell seems empty, the cells' own marks look like pieces.
+        most = max(float(np.quantile(self.occupied, _ALWAYS_EMPTY)), 0) if first_look else 0
+        if first_look and self.learn_usual_empty([patches[cell] for cell in patches if self.occupied[cell] < most]):
             self._read(patches, rectifier, cover.near)
         self.visible = self._visible_when_read * ~(covered | differs & ~wanted)
         self.read, self._was_near = [cell for cell in patches if self.visible[cell]], near
         self.beside_a_hand[wanted], self.covered_share[wanted] = near[wanted], cover.share[wanted]
         self._touched[wanted] = ((self.visible < 1) | cover.fingers)[wanted]
-        other = self.outputs[:, CHANGE.stop - 1] - self.outputs[:, CHANGE][:, :2].max(axis=1)
+        other = self._another
         sure = np.minimum(np.minimum(np.abs(before), np.abs(self.occupied)), other) > _SURE
         self.jumped = int(np.count_nonzero(sure & clear_before & (before * self.occupied < 0) & (self.visible > 0)))
         self._keep_pattern(view, list(patches))
         for cell in filter(settles.__getitem__, self.read):
             if self._holds_another(cell, patches[cell], float(other[cell])):
                 self.changed.append(cell)
-            self._references[cell], self._was_occupied[cell] = patches[cell], self.occupied[cell]
+            self._references[cell], self._was_corrected[cell] = patches[cell], self.corrections[cell]
+            self._was_occupied[cell] = self.occupied[cell] - self.corrections[cell]
             self.settled.append(cell)
         self._unsettled |= wanted
         self.grasped = [cell for cell in self.settled if self._held[cell]]
@@ -157,6 +170,11 @@ class CellReader:
         outputs = self._net.run([self._query(cell, view.patch(cell), rectifier) for cell in cells])
         return [cell for cell, hidden in zip(cells, outputs[:, HIDDEN].tolist(), strict=True) if hidden < -2]
 
+    def correct(self, cell: int, log_odds: float) -> None:
+        """Other evidence gives a cell these log odds of a piece. It counts until the cell holds something else."""
+        self.corrections[cell] = self._was_corrected[cell] = self.corrections[cell] + log_odds - self.occupied[cell]
+        self.occupied[cell] = log_odds
+
     def surely_empty(self) -> list[int]:
         """Of the cells that have just settled."""
         return [cell for cell in self.settled if self.occupied[cell] < _SURELY_EMPTY]
@@ -165,7 +183,7 @@ class CellReader:
         """These cells are empty in this view."""
         for cell in cells:
             misread = self.occupied[cell] > _SURELY_EMPTY or (self.empties[cell] is None and self.visible[cell] < 1)
-            self.empties[cell] = view.patch(cell)
+            self.empties[cell], self._was_corrected[cell] = view.patch(cell), 0
             if misread:
                 self._settles_at[cell], self._unsettled[cell], self._touched[cell] = 0, True, True
         if cells and any(patch is None for patch in self.empties):
@@ -200,7 +218,10 @@ class CellReader:
         self._last_look[cells] = occupied = (np.logaddexp(content[:, 1], content[:, 2]) - content[:, 0]) * scales
         # Two looks at the same thing are averaged, so that one shadow does not take a barrel away.
         untouched = sigmoid(-self.handled[cells]) * [self._references[cell] is not None for cell in cells]
-        self.occupied[cells] = occupied + untouched / 2 * (self._was_occupied[cells] - occupied)
+        self.corrections[cells] = self._was_corrected[cells] * (self._another[cells] < 0)
+        self.occupied[cells] = (
+            occupied + untouched / 2 * (self._was_occupied[cells] - occupied) + self.corrections[cells]
+        )
         hidden = sigmoid(outputs[:, HIDDEN] - _RARELY_FALLEN * ~near[cells])
         self._visible_when_read[cells] = np.round(np.clip(1.2 - 2.6 * hidden, 0, 1), 1)
 

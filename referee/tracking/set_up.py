@@ -99,6 +99,17 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
     return None
 
 
+def is_undone(start: State, reading: Reading, may_be_held: bool) -> bool:
+    """Whether the board shows more barrels than a start position has, or fewer. One of them `may_be_held`."""
+    cells = zip(start.faces, reading.costs, reading.visible, strict=True)
+    seen = [(face != EMPTY, costs[0] - min(costs[1:])) for face, costs, visible in cells if visible]
+    due, plain = len(start.faces) - start.faces.count(EMPTY), sum(odds >= CONTRADICTS for _, odds in seen)
+    most = len(start.faces) - sum(odds <= -CONTRADICTS for _, odds in seen)
+    # Engraved homes read faintly as barrels: on a board that is still empty, or where the first mover stood.
+    faint = sum(home and 0 < odds < CONTRADICTS for home, odds in seen)
+    return plain + max(faint - 1, 0) > due or most < due - may_be_held
+
+
 def left_home(board: Board, reading: Reading, seats: tuple[Seat, ...]) -> bool:
     """Whether the board shows all the barrels of these seats, and more than one of them outside the homes."""
     seen, homes = kinds(reading), board.homes(seats)

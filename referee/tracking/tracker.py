@@ -255,15 +255,12 @@ class Tracker:
                 self.open(Opening(Game(start), reading, after_gap=begun is not None))
             return
         game, start = play.game, play.game.start
-        barrels, due = len(self._kinds) - self._kinds.count(EMPTY), barrels_each(start.seats) * len(start.seats)
+        barrels = len(self._kinds) - self._kinds.count(EMPTY)
         played = any(not isinstance(event, Unseen) and not getattr(event, "guessed", False) for event in game.events)
         if not played and set_up.is_set_up(start):
             # Until the first move this may be a set-up that is not finished, or is being done again.
             again = game.begun and set_up.seated(self._board, reading)
-            seen = [costs for costs, visible in zip(reading.costs, reading.visible, strict=True) if visible]
-            fewest = sum(costs[0] >= CONTRADICTS for costs in seen)
-            most = len(reading.costs) - sum(min(costs[1:]) >= CONTRADICTS for costs in seen)
-            if again or fewest > due or most < due - (steady < _FIRST_MOVE_SECONDS):
+            if again or set_up.is_undone(start, reading, may_be_held=steady < _FIRST_MOVE_SECONDS):
                 self._end(None)
         elif (
             self._most_turns >= 2

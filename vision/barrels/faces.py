@@ -13,6 +13,7 @@ from referee.reading import FACES, Costs, Reading
 from referee.state import EMPTY, FLIPPED
 from vision.barrels.emptiness import Emptiness, unlikeness
 from vision.barrels.engravings import MOVES_IN, engraved_cells
+from vision.barrels.like_tops import on_a_side, pooled_odds
 from vision.barrels.odds_scale import OddsScale
 from vision.barrels.set_profile import SetProfile, TopMatch
 from vision.barrels.symbols import Top
@@ -72,6 +73,7 @@ class FaceReader:
 
     def read(self, frame: Frame, observation: Observation, vision: VisionPipeline) -> Reading:
         cells, verdict = vision.cells, observation.verdict
+        pooled = self._pool_like_tops(frame, vision) if observation.view and not self._seats else []
         renewed = self._cut_tops(frame, vision) if cells.read else []
         for cell in cells.read:
             self._unlikeness.pop(cell, None)
@@ -85,7 +87,7 @@ class FaceReader:
         elif renewed and self.profile.unknown and self._learn_at_a_call(vision):
             renewed = list(self.tops)
         self._match(renewed, vision)
-        self._price({*cells.read, *renewed}, vision)
+        self._price({*cells.read, *renewed, *pooled}, vision)
         self._unlearned.update(cells.settled)
         if observation.view and not self._seats and cells.settled and not observation.hands and not verdict.cause:
             cells.learn_empty(observation.view, engraved_cells(self._board, self._costs, cells, self.profile.tops))
@@ -176,6 +178,21 @@ class FaceReader:
         self._emptiness.learn([(self._unlikeness[cell], faces[cell] == FLIPPED) for cell in compared])
         barrels = [cell for cell, face in faces.items() if face != EMPTY and cell in self._matches]
         self._symbol_scale.learn([(self._matches[cell].symbol, faces[cell] != FLIPPED) for cell in barrels])
+
+    def _pool_like_tops(self, frame: Frame, vision: VisionPipeline) -> list[int]:
+        """With no picture of a cell empty the network errs most, and a barrel taken for one would never be seen."""
+        cells = vision.cells
+        never_empty = [
+            cell for cell, empty in enumerate(cells.empties) if empty is None and on_a_side(cell, self._size)
+        ]
+        if not (new := [cell for cell in never_empty if cell in cells.read]):
+            return []
+        tops = {cell: top for cell, top in self.tops.items() if on_a_side(cell, self._size)}
+        tops |= {cell: self.cutter.top_at(cell, frame, vision)[0] for cell in new}
+        pooled = pooled_odds(tops, cells.occupied - cells.corrections, self._size)
+        for cell in new:
+            cells.correct(cell, pooled[cell])
+        return new
 
     def _cut_tops(self, frame: Frame, vision: VisionPipeline) -> list[int]:
         def is_plainly_a_symbol(cell: int, top: Top) -> bool:

@@ -74,6 +74,13 @@ class Top:
         """The contrast of its pattern: the standard deviation of the light's logarithm."""
         return self._rings[1]
 
+    @cached_property
+    def colour(self) -> Floats:
+        """The mean logarithm of its blue, green and red."""
+        near = round(_COMPARED * self.radius / SPAN * SIDE_PX * 0.8)
+        middle = (slice(SIDE_PX // 2 - near, SIDE_PX // 2 + near),) * 2
+        return np.asarray(logarithm(self.picture_bgr[middle]).mean(axis=(0, 1)) / CONTRAST)
+
     def likeness(self, others: Sequence["Top"]) -> Floats:
         """The correlation with each of the others, at the best turn and shift: 1 for the very same picture.
 

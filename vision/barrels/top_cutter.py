@@ -36,7 +36,7 @@ class TopCutter:
                 renewed += [cell] * (self.tops.pop(cell, None) is not None)
                 self._final.pop(cell, None)
             elif self._is_worth_cutting(cell, float(handled[cell]), cell in cells.grasped, vision.judge.blur):
-                top, cover = self._top_at(cell, frame, vision)
+                top, cover = self.top_at(cell, frame, vision)
                 settling = cell in self.tops and cell not in self._final
                 same = settling and frame.time - self._in_view.get(cell, -np.inf) < _SAME_LOOK_SECONDS
                 # A symbol that is cut out off centre looks like none.
@@ -49,7 +49,7 @@ class TopCutter:
                 renewed.append(cell)
         return renewed
 
-    def _top_at(self, cell: int, frame: Frame, vision: VisionPipeline) -> tuple[Top, float]:
+    def top_at(self, cell: int, frame: Frame, vision: VisionPipeline) -> tuple[Top, float]:
         """With the chance that something hides it."""
         assert vision.rectifier is not None
         x, y = (vision.cells.outputs[cell, TOP] + divmod(cell, vision.rectifier.grid.columns)[::-1]).tolist()

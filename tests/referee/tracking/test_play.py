@@ -288,3 +288,10 @@ def test_a_weak_symbol_counts_for_more_on_a_top_that_was_plainly_plain(doubtful_
     hand = table.wait(3).enter("N", "d4")
     table.faces["d4"], table.doubtful, table.doubt = "N", {"d4": "o"}, 7
     assert [each for each in table.wait(0.5).leave(hand).wait(4).record if "peeks" not in each] == record
+
+
+def test_engraved_homes_that_passed_for_four_players_are_given_up_when_barrels_come_to_the_corners():
+    table = TypedTable(seats="SWNE")
+    table.doubtful, table.doubt = {f"{file}{rank}": "." for file in "af" for rank in "2345"}, 2.5
+    table.faces |= {"a1": "S", "f1": "S"}
+    assert table.wait(2).standing.game is None
