@@ -108,6 +108,8 @@ CATCH_UP = (11.0, 0.4)
 
 SURE_TO_ACCUSE = 0.96
 """The chance that a foul or a call needs to be announced: a false accusation is 24 times as bad as a missed one."""
+SURE_AT_ONCE = 0.985
+"""A foul that is less sure must hold for longer. The rivals leave out whatever the search did not find."""
 POORLY_EXPLAINED = 13.0
 """If even the best history of some visits costs so much, a turn may have gone unseen in them."""
 SURE_TO_TELL = 0.75

@@ -13,15 +13,15 @@ from referee.tracking.actions.meanings import MISSING_AFTER_SECONDS
 from referee.tracking.arms import same_arm
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Visit, touch_cost
-from referee.tracking.record_doubts import OF_FACES, OF_THE_TURN, may_be_misjudged
+from referee.tracking.record_doubts import OF_FACES, depends_on_the_turn, may_be_misjudged
 from referee.tracking.rivals import Rival
 
 _FOUL_SECONDS = 0.35
 _SECONDS = {FoulCode.BARREL_MISSING: 4.0, FoulCode.BARREL_ADDED: 3.0, FoulCode.MISSED_FLIP: 1.5}
 _IN_PLACE_SECONDS = 1.2
 """For how long a foul must hold: a move, these kinds, and a barrel turned over on its cell."""
-_PARTLY_HIDDEN_SECONDS = 1.5
-"""And for how long if some cells are hidden or in doubt, where a legal move may have begun or ended."""
+_IN_DOUBT_SECONDS = 1.5
+"""And for how long if it is only just sure enough, or a legal move may lie on cells that are hidden or in doubt."""
 _HAND_SECONDS = 2.0
 """And for how long if its hand is still over the board, and may yet choose another cell."""
 _TOUCHED, _MAYBE_TOUCHED = 0.2, 0.1
@@ -76,18 +76,23 @@ class Grounds:
         touches = (touch_cost(each.samples.get(self._end, ())) for each in self._visits)
         return not plain_end_came or any(math.exp(-cost) >= _TOUCHED for cost in touches)
 
+    def another_hand_came(self) -> bool:
+        return any(
+            each.start > self._time and each not in self._visits for each in self._evidence.visits.since(self._time)
+        )
+
     def record_is_doubtful(self, told: Game) -> bool:
-        turn_unseen = self._foul.code in OF_THE_TURN and self._turn_may_be_unseen()
+        turn_unseen = depends_on_the_turn(self._foul) and self._turn_may_be_unseen()
         return turn_unseen or may_be_misjudged(self._foul, self._history.events, told)
 
-    def seconds_to_hold(self) -> float:
+    def seconds_to_hold(self, chance: float) -> float:
         foul, evidence, time = self._foul, self._evidence, self._time
         seconds = _SECONDS.get(foul.code, _IN_PLACE_SECONDS if foul.start == foul.end else _FOUL_SECONDS)
         if foul.code == FoulCode.BARREL_MISSING:
             # The wait is for a barrel that play has gone on without. One that is away for long enough has had it.
             seconds = min(seconds, max(evidence.sightings[self._end][-1].start + MISSING_AFTER_SECONDS - time, 0))
-        elif not evidence.bears_out(self._history.faces):
-            seconds = max(seconds, _PARTLY_HIDDEN_SECONDS)
+        elif chance < parameters.SURE_AT_ONCE or not evidence.bears_out(self._history.faces):
+            seconds = max(seconds, _IN_DOUBT_SECONDS)
         if (visit := self._open_visit) and (not visit.over or visit.rested):
             stayed = max(visit.last_at(self._start), visit.last_at(self._end), time) - time
             seconds = max(seconds, _HAND_SECONDS + stayed)
@@ -116,12 +121,14 @@ class Grounds:
         return self._evidence.handled_at[self._end] > moved
 
     def _hands_took_turns(self) -> bool:
-        """Whether two arms were at one of its cells, one after the other, while that was hidden."""
+        """Whether two arms may have been at one of its cells, one after the other, while that was hidden."""
         gaps = self._rival.gaps
         for cell in {self._start, self._end} & gaps.keys():
             touches = self._evidence.touches(cell, gaps[cell])
-            visits = (each.visit for each in touches if each.visit and math.exp(-each.cost) >= _MAYBE_TOUCHED)
-            there = [each for each in visits if not each.blind and each.seconds >= SLACK_SECONDS]
+            visits = [each.visit for each in touches if each.visit and math.exp(-each.cost) >= _MAYBE_TOUCHED]
+            if any(each.blind for each in visits):
+                return True
+            there = [each for each in visits if each.seconds >= SLACK_SECONDS]
             for one, other in product(there, self._under_way):
                 # A barrel may also be passed from hand to hand.
                 if _take_turns(one, other) and (other in there or one.end + SLACK_SECONDS < other.start):

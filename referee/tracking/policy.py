@@ -173,11 +173,14 @@ class Policy:
 
     def _may_accuse(self, rival: Rival, foul: Foul, final: bool) -> bool:
         grounds = Grounds(foul, rival, self._evidence)
+        chance = self._chance(foul)
+        overdue = self._age(foul) - grounds.seconds_to_hold(chance)
         return (
             not any(same(foul, each) for each in self._record.unfounded)
             and grounds.board_shows_it(self._reading)
             and grounds.hand_was_seen()
             and not grounds.record_is_doubtful(self._record.game)
-            and (final or self._age(foul) >= grounds.seconds_to_hold())
-            and self._chance(foul) >= parameters.SURE_TO_ACCUSE
+            and (final or overdue >= 0)
+            and (overdue < _STALE_SECONDS or not grounds.another_hand_came())
+            and chance >= parameters.SURE_TO_ACCUSE
         )

@@ -75,6 +75,9 @@ class Record:
             elif isinstance(event, Foul) and not isinstance(before, Foul) and event.outcome == Outcome.PUT_BACK:
                 shown.append(None)
                 continue
+            elif isinstance(event, Foul) and isinstance(before, Foul) and event.outcome == Outcome.PUT_BACK:
+                # Once the barrel is back, nothing more can be seen of where it stood when the warning was given.
+                event = event if event.end == before.end else replace(before, outcome=Outcome.PUT_BACK)
             elif isinstance(event, Move) and self._unseen_at(event.time):
                 event = replace(event, guessed=True)
             shown.append(replace(event, time=before.time if before else round(time, 2)))

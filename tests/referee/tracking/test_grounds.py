@@ -2,9 +2,10 @@
 
 import pytest
 
-from referee.events import Foul, Move
+from referee.events import Foul, FoulCode, Move, Outcome
 from referee.game import Game
-from referee.state import State
+from referee.state import Barrel, State
+from referee.tracking.grounds import Grounds
 from referee.tracking.policy import Policy
 from referee.tracking.record import Record
 from referee.tracking.rivals import Rival
@@ -71,3 +72,47 @@ def test_a_move_that_was_told_as_legal_is_not_made_a_foul_once_play_has_gone_on(
         record.tell([Move("S", "a1", "a4", time=history.foul.time)], (), table.time)
     Policy([Rival(history.foul_stands())], evidence, table.readings[-1], record).decide()
     assert any(isinstance(event, Foul) for event in record.game.events) == warned
+
+
+@pytest.mark.parametrize(("hands", "warnings"), [(0, {"unreachable"}), (1, set())])
+def test_a_warning_that_was_held_up_is_dropped_once_the_next_hand_has_come(hands, warnings):
+    table = TypedTable()
+    table.lain_on = {"a1"}
+    table.wait(0.3).move("S", "a1", "a4", then=6)
+    for _ in range(hands):
+        table.hover("N", "f5", 0.6)
+    table.lain_on = set()
+    assert table.wait(3).warnings == warnings
+
+
+@pytest.mark.parametrize(("seconds", "warnings"), [(0.2, {"unreachable"}), (1.0, set())])
+def test_nobody_is_accused_if_the_picture_was_lost_while_the_cells_were_hidden(seconds, warnings):
+    table = TypedTable()
+    hand = table.enter("S", "a1", "a4")
+    with table.wait(0.3).unseen("blur"):
+        table.wait(seconds)
+    table.wait(0.4).carry("a1", "a4")
+    table.cover(hand, "a4", "a1")
+    assert table.wait(0.4).leave(hand).wait(3).warnings == warnings
+
+
+def test_a_foul_that_is_only_just_sure_must_hold_for_longer():
+    table = TypedTable().move("S", "a1", "a4", then=0.5)
+    play = table.tracker._play
+    grounds = Grounds(play.history.foul, Rival(play.history), play.evidence)
+    assert grounds.seconds_to_hold(0.999) < 0.5 < 1 < grounds.seconds_to_hold(0.97)
+
+
+def test_a_foul_that_is_put_back_stays_on_record_as_it_was_announced():
+    record = Record(Game(State.start()))
+    record.tell([Foul(FoulCode.UNREACHABLE, "S", "a1", "a4", Barrel.of("S"), time=1)], (), 1.5)
+    record.tell([Foul(FoulCode.BARREL_MISSING, None, "a1", "a1", None, Outcome.PUT_BACK, 1)], (), 4)
+    (foul,) = record.game.events
+    assert (foul.code, foul.end, foul.outcome) == ("unreachable", "a4", "put_back")
+
+
+@pytest.mark.parametrize(("start", "end", "warnings"), [("a1", "c3", {"jumped_own"}), ("d4", "b4", set())])
+def test_doubt_about_the_turn_excuses_only_a_flipped_barrel_for_jumping_an_own_one(start, end, warnings):
+    table = middle().wait(1)
+    table.tracker._play.evidence.poorly_explained_at.append(table.time)
+    assert table.move("S", start, end, then=3).warnings == warnings
