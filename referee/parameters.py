@@ -95,6 +95,8 @@ EXPECTED = 0.3
 """What was due is done: a foul put back, a barrel turned up in a call, the board tidied after a correction."""
 UNUSUAL = 2.5
 """A second thing done in one visit, a second barrel in the hand, the beginning of a call, and the like."""
+LEFT_FLIPPED = 4.0
+"""A player takes back a move that flipped their barrel, and does not turn it up again."""
 KNOCKED = 1.5
 """Somebody who is not on turn pushes a barrel onto the next cell, and stands it back."""
 OVERRULE = 4.5

@@ -76,10 +76,10 @@ class Grounds:
         touches = (touch_cost(each.samples.get(self._end, ())) for each in self._visits)
         return not plain_end_came or any(math.exp(-cost) >= _TOUCHED for cost in touches)
 
-    def another_hand_came(self) -> bool:
-        return any(
-            each.start > self._time and each not in self._visits for each in self._evidence.visits.since(self._time)
-        )
+    def was_overtaken(self) -> bool:
+        """Whether it is a move, and another hand has come since. Other fouls can be put right at any time."""
+        later = (each for each in self._evidence.visits.since(self._time) if each.start > self._time)
+        return self._start != self._end and any(each not in self._visits for each in later)
 
     def record_is_doubtful(self, told: Game) -> bool:
         turn_unseen = depends_on_the_turn(self._foul) and self._turn_may_be_unseen()

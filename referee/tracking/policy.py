@@ -181,6 +181,6 @@ class Policy:
             and grounds.hand_was_seen()
             and not grounds.record_is_doubtful(self._record.game)
             and (final or overdue >= 0)
-            and (overdue < _STALE_SECONDS or not grounds.another_hand_came())
+            and (overdue < _STALE_SECONDS or not grounds.was_overtaken())
             and chance >= parameters.SURE_TO_ACCUSE
         )

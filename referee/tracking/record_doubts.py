@@ -11,21 +11,21 @@ OF_FACES = (FoulCode.EARLY_FLIP, *SYMBOL_UP)
 """The fouls that depend on telling a symbol from a plain end."""
 _OF_ANY_FACE = (FoulCode.UNREACHABLE, FoulCode.BARREL_MISSING, FoulCode.BARREL_ADDED)
 """Those that are fouls whichever way up the barrels are."""
-_OF_THE_TURN = (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL, FoulCode.REVERSAL)
+_OF_THE_TURN = (FoulCode.OUT_OF_TURN, FoulCode.NOT_YOUR_BARREL, FoulCode.JUMPED_OWN, FoulCode.REVERSAL)
 _CONFIRMING_MOVES = 2
 
 
 def depends_on_the_turn(foul: Foul) -> bool:
     """Only its owner may move a face-up barrel, so its jump over their own is a foul whoever is on turn."""
     face_up = foul.leaves is not None and not foul.leaves.flipped
-    return foul.code in _OF_THE_TURN or (foul.code == FoulCode.JUMPED_OWN and not face_up)
+    return foul.code in _OF_THE_TURN and not (foul.code == FoulCode.JUMPED_OWN and face_up)
 
 
 def may_be_misjudged(foul: Foul, events: Sequence[Event], told: Game) -> bool:
     """`events` are the foul's history. In the game as it was `told`, a foul that was passed over is a catch-up."""
     events = [each for each in _since_the_last_edit(events) if each is not foul]
     # One foul that was passed over leaves only the turn in doubt.
-    forgiven = int(not depends_on_the_turn(foul))
+    forgiven = int(foul.code not in _OF_THE_TURN)
     return (
         _lately_caught_up(events)
         or _lately_caught_up(_since_the_last_edit(told.events), forgiven)

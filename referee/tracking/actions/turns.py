@@ -148,7 +148,7 @@ def _move_amended(history: History, last: OpenTurn, before: History, whole: Deed
         and (visit.hand == whole.visit.hand or 0 <= whole.visit.start - visit.end <= SLACK_SECONDS)
     )
     # Anyone may move a flipped barrel, so only the arm tells this from the next player's move.
-    arm = same_arm(visit, whole.visit) / 2 + arms[seat] if face == FLIPPED else arms[seat] / 2
+    arm = same_arm(visit, whole.visit) / 2 + arms[seat] if whole.face == FLIPPED else arms[seat] / 2
     if end == start and whole.face in (FLIPPED, face):
         # A barrel that is knocked onto the next cell and stood up again need not have been the player's doing.
         cost = parameters.TAKE_BACK + min(arm, parameters.KNOCKED + 2 * same_arm(visit, whole.visit) - last.arm)
@@ -160,7 +160,7 @@ def _move_amended(history: History, last: OpenTurn, before: History, whole: Deed
         for each in starts:
             events = each.events if stayed else (*each.events, Correction(Action.TAKEN_BACK, time=whole.time))
             undone = replace(each, events=events).showing(done(each.state, whole), Pending(Why.RESTORE))
-            yield undone.costing(cost + parameters.UNUSUAL * (undone.pending is not None))
+            yield undone.costing(cost + parameters.LEFT_FLIPPED * (undone.pending is not None))
     elif end != start:
         jumps_on = _is_jump(before.state, start, stop) and _is_jump(before.state, stop, end)
         if (jumps_on and end in routes(history.table, seat, stop, jump_own=True, past_home=True)) or stayed:

@@ -184,6 +184,12 @@ def test_a_barrel_that_goes_back_still_flipped_was_not_taken_back_if_play_goes_o
     assert (table.record, table.notice) == (["S e5-e6*", "N e6-e5", "S b2-b3", "N a6-a5"], None)
 
 
+def test_a_barrel_that_goes_back_still_flipped_is_taken_back_only_once_it_is_turned_up():
+    table = TypedTable("NN..../....S./....../....../.S..../S.....", turn="S")
+    assert table.move("S", "e5", "e6", "o").move("S", "e6", "e5").record == ["S e5-e6*", "N e6-e5"]
+    assert (table.put("S", "e5", "S", then=3).record, table.warnings) == ([], set())
+
+
 def test_a_barrel_moved_straight_on_past_its_first_cell_was_not_taken_back():
     table = TypedTable().move("S", "c1", "c2")
     hand = table.enter("S", "c2", "d2", "c1")
