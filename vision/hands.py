@@ -92,7 +92,7 @@ class HandTracker:
                 track.hand = None
             elif track.hand and track.hand.resting != (time - track.moved >= RESTS_AFTER_SECONDS):
                 track.hand = replace(track.hand, resting=not track.hand.resting)
-        return self._counter.renumbered([track.hand for track in self._tracks if track.hand])
+        return self._counter.renumbered([track.hand for track in self._tracks if track.hand], time)
 
     def follow(self, maps: HandMaps, time: float) -> tuple[HandReading, ...]:
         # A hand of an unusual look may be taken for a thing. A true thing only ever rests.

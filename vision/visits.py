@@ -6,6 +6,7 @@ by comparing each arm with the side from which every visit has lately come.
 """
 
 import cmath
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,8 +14,8 @@ from referee.parameters import ARM_SPREAD
 from referee.reading import HandReading, angle
 
 _SAME_SHOULDER = 3 * ARM_SPREAD
-_MEMORY = 0.85
-"""The weight that earlier frames keep. An arm swings slowly as its hand crosses the board."""
+_MEMORY_SECONDS = 0.82
+"""The time constant with which earlier sides lose their weight. An arm swings slowly as its hand crosses the board."""
 
 
 @dataclass(eq=False)
@@ -39,9 +40,9 @@ class _Visit:
 class VisitCounter:
     def __init__(self) -> None:
         self._visits: list[_Visit] = []
-        self._count = 0
+        self._count, self._time = 0, 0.0
 
-    def renumbered(self, hands: Sequence[HandReading]) -> tuple[HandReading, ...]:
+    def renumbered(self, hands: Sequence[HandReading], time: float) -> tuple[HandReading, ...]:
         """One reading for each visit, from those of a frame's arms."""
         parts: dict[_Visit, list[HandReading]] = {}
         for hand in sorted(hands, key=lambda hand: (not hand.resting, hand.visit)):
@@ -53,8 +54,9 @@ class VisitCounter:
             visit = min(fitting, key=lambda visit: visit.angle_to(hand), default=None) or self._begin(hand)
             parts.setdefault(visit, []).append(hand)
         joined = tuple(_joined(visit.number, arms) for visit, arms in parts.items())
+        kept, self._time = math.exp(-abs(time - self._time) / _MEMORY_SECONDS), time
         for (visit, arms), hand in zip(parts.items(), joined, strict=True):
-            visit.sides = _MEMORY * visit.sides + cmath.rect(1, hand.side)
+            visit.sides = kept * visit.sides + cmath.rect(1, hand.side)
             visit.arms, visit.resting = frozenset(each.visit for each in arms), hand.resting
         self._visits = list(parts)
         return joined

@@ -102,11 +102,12 @@ def test_a_head_is_no_hand():
     assert Film().show(("c2", SOUTH), width=2, kind=HEAD, seconds=1).seen == []
 
 
-def sides_seen(*frames):
+def sides_seen(*frames, fps=8):
     """For each frame of arms, given by their numbers and sides, the visits that come of them."""
     counter = VisitCounter()
     readings = ([HandReading(number, side, {number: 0.5}) for number, side in frame] for frame in frames)
-    return [{hand.visit: set(hand.fingers) for hand in counter.renumbered(hands)} for hands in readings]
+    visits = (counter.renumbered(hands, at / fps) for at, hands in enumerate(readings))
+    return [{hand.visit: set(hand.fingers) for hand in hands} for hands in visits]
 
 
 def test_an_arm_that_is_taken_for_two_for_a_moment_makes_one_visit():
@@ -118,5 +119,7 @@ def test_an_arm_that_comes_just_as_its_neighbour_leaves_makes_another_visit():
     assert [list(each) for each in frames] == [[1]] * 4 + [[2]] * 2
 
 
-def test_an_arm_that_swings_slowly_as_its_hand_crosses_the_board_makes_one_visit():
-    assert all(list(each) == [1] for each in sides_seen(*([(1, 0.06 * frame)] for frame in range(20))))
+@pytest.mark.parametrize("fps", [3, 8, 30])
+def test_an_arm_that_swings_slowly_as_its_hand_crosses_the_board_makes_one_visit(fps):
+    frames = ([(1, 0.48 * frame / fps)] for frame in range(3 * fps))
+    assert all(list(each) == [1] for each in sides_seen(*frames, fps=fps))
