@@ -33,10 +33,10 @@ def shows_from_the_side(pyramid: Pyramid, size: tuple[int, int], smallest_px: fl
 
 def _board_in(view: Pyramid, size: tuple[int, int], smallest_px: float) -> Found | None:
     seeds = find_seeds(view, smallest_px, min(view.picture_wh) / min(size))
-    for tried in (seeds, off_the_table(view, seeds)):
-        if isinstance(found := search(view, tried, size, MOST_CELLS // 4), Found):
-            return found
-    return search_for_fine_marks(view, seeds, size)
+    found = search(view, seeds, size, MOST_CELLS // 4)
+    if not isinstance(found, Found):
+        found = search(view, off_the_table(view, seeds), size, MOST_CELLS // 4)
+    return found if isinstance(found, Found) else search_for_fine_marks(view, seeds, size)
 
 
 def _straightened(picture: Picture) -> Iterator[tuple[Picture, Picture]]:
