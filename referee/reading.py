@@ -21,6 +21,11 @@ def cost_of(costs: Costs | None, face: str) -> float:
     return costs[FACES.index(face)] if costs else 0.0
 
 
+def barrel_odds(costs: Costs) -> float:
+    """The log odds that a barrel stands on the cell, whatever it shows."""
+    return costs[0] - min(costs[1:])
+
+
 def angle(one: float, other: float) -> float:
     """Between two sides of the board, in radians."""
     return abs(math.remainder(one - other, math.tau))

@@ -135,10 +135,11 @@ class CellReader:
         self.idle()
         before, patches = self.occupied.copy(), {cell: view.patch(cell) for cell in np.flatnonzero(wanted).tolist()}
         self._read({cell: patches[cell] for cell in patches if not as_before[cell]}, rectifier, cover.near)
-        # No game fills a board, so where hardly a cell seems empty, the cells' own marks look like pieces.
-        most = max(float(np.quantile(self.occupied, _ALWAYS_EMPTY)), 0) if first_look else 0
-        if first_look and self.learn_usual_empty([patches[cell] for cell in patches if self.occupied[cell] < most]):
-            self._read(patches, rectifier, cover.near)
+        if first_look:
+            # No game fills a board, so where hardly a cell seems empty, the cells' own marks look like pieces.
+            most = max(float(np.quantile(self.occupied, _ALWAYS_EMPTY)), 0)
+            if self.learn_usual_empty([patches[cell] for cell in patches if self.occupied[cell] < most]):
+                self._read(patches, rectifier, cover.near)
         self.visible = self._visible_when_read * ~(covered | differs & ~wanted)
         self.read, self._was_near = [cell for cell in patches if self.visible[cell]], near
         self.beside_a_hand[wanted], self.covered_share[wanted] = near[wanted], cover.share[wanted]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee import parameters
 from referee.board import Cell
-from referee.reading import likeliest
+from referee.reading import barrel_odds, likeliest
 from referee.rules import routes
 from referee.state import EMPTY, FLIPPED
 from referee.tracking.actions import calls
@@ -197,7 +197,7 @@ class Proposer:
     def _likely_touches(self, place: Place) -> list[Touch]:
         after, touches = self._evidence.after(*place), self._evidence.touches(*place)
         # The less sure it is whether a barrel stands there, the less sign of a hand is needed.
-        sureness = abs(after.mean[0] - min(after.mean[1:])) if after else 0.0
+        sureness = abs(barrel_odds(after.mean)) if after else 0.0
         most = max(_WELL_TOUCHED, parameters.MOST_TOUCH_COST + _SEEN_TO_CHANGE - sureness) if after else _MAYBE_TOUCHED
         if sum(touch.visit is not None and touch.cost <= _MAYBE_TOUCHED for touch in touches) > 1:
             most = max(most, _MAYBE_TOUCHED)  # One hand may have undone what another did, before the cell was seen.

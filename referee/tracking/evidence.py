@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from referee import parameters
-from referee.reading import FACES, Costs, Reading, likeliest
+from referee.reading import FACES, Costs, Reading, barrel_odds, likeliest
 from referee.state import EMPTY
 from referee.tracking.hand_state import SLACK_SECONDS, Touch, Visit, Visits
 from referee.tracking.peek_style import PeekStyle
@@ -54,7 +54,7 @@ class Sighting:
     @property
     def is_plain(self) -> bool:
         """Whether it leaves no doubt if a barrel stands there."""
-        return abs(self.costs[0] - min(self.costs[1:])) > CONTRADICTS
+        return abs(barrel_odds(self.costs)) > CONTRADICTS
 
     @property
     def is_firm(self) -> bool:

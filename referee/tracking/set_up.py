@@ -5,7 +5,7 @@ from functools import cache
 from referee.board import SEATINGS, Board, Seat
 from referee.causes import Cause
 from referee.game import apply
-from referee.reading import Costs, Reading, cost_of, likeliest
+from referee.reading import Costs, Reading, barrel_odds, cost_of, likeliest
 from referee.rules import legal_moves, on_turn
 from referee.state import EMPTY, FLIPPED, State, in_rows
 from referee.tracking.evidence import CONTRADICTS
@@ -85,7 +85,7 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
     for seats in SEATINGS:
         states = [State.start(seats, board.size, rules)]
         moved = {
-            cell: abs(costs[0] - min(costs[1:]))
+            cell: abs(barrel_odds(costs))
             for cell, kind, face, costs in zip(board.cells, seen, states[0].faces, reading.costs, strict=True)
             if (kind == EMPTY) != (face == EMPTY)
         }
@@ -102,7 +102,7 @@ def just_begun(board: Board, reading: Reading, rules: frozenset[str]) -> State |
 def is_undone(start: State, reading: Reading, may_be_held: bool) -> bool:
     """Whether the board shows more barrels than a start position has, or fewer. One of them `may_be_held`."""
     cells = zip(start.faces, reading.costs, reading.visible, strict=True)
-    seen = [(face != EMPTY, costs[0] - min(costs[1:])) for face, costs, visible in cells if visible]
+    seen = [(face != EMPTY, barrel_odds(costs)) for face, costs, visible in cells if visible]
     due, plain = len(start.faces) - start.faces.count(EMPTY), sum(odds >= CONTRADICTS for _, odds in seen)
     most = len(start.faces) - sum(odds <= -CONTRADICTS for _, odds in seen)
     # Engraved homes read faintly as barrels: on a board that is still empty, or where the first mover stood.

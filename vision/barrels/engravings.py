@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from referee.board import SEATINGS, Board, Seat
-from referee.reading import Costs
+from referee.reading import Costs, barrel_odds
 from vision.cells import CellReader
 from vision.model.cell_net import HIDDEN
 from vision.quality import MAY_BE_A_LOGO
@@ -30,7 +30,7 @@ def engraved_cells(
     unread = [cell for cell in never_empty if not in_view[cell] and 0 < cells.outputs[cell, HIDDEN] < MAY_BE_A_LOGO]
     if np.count_nonzero(in_view) + len(unread) < len(costs):
         return []
-    odds = [each[0] - min(each[1:]) for each in costs]
+    odds = list(map(barrel_odds, costs))
 
     def misfit(due: Sequence[bool], share: float) -> float:
         return sum(

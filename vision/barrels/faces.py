@@ -73,7 +73,8 @@ class FaceReader:
 
     def read(self, frame: Frame, observation: Observation, vision: VisionPipeline) -> Reading:
         cells, verdict = vision.cells, observation.verdict
-        pooled = self._pool_like_tops(frame, vision) if observation.view and not self._seats else []
+        if observation.view and not self._seats:
+            self._pool_like_tops(frame, vision)
         renewed = self._cut_tops(frame, vision) if cells.read else []
         for cell in cells.read:
             self._unlikeness.pop(cell, None)
@@ -87,7 +88,7 @@ class FaceReader:
         elif renewed and self.profile.unknown and self._learn_at_a_call(vision):
             renewed = list(self.tops)
         self._match(renewed, vision)
-        self._price({*cells.read, *renewed, *pooled}, vision)
+        self._price({*cells.read, *renewed}, vision)
         self._unlearned.update(cells.settled)
         if observation.view and not self._seats and cells.settled and not observation.hands and not verdict.cause:
             cells.learn_empty(observation.view, engraved_cells(self._board, self._costs, cells, self.profile.tops))
@@ -179,20 +180,14 @@ class FaceReader:
         barrels = [cell for cell, face in faces.items() if face != EMPTY and cell in self._matches]
         self._symbol_scale.learn([(self._matches[cell].symbol, faces[cell] != FLIPPED) for cell in barrels])
 
-    def _pool_like_tops(self, frame: Frame, vision: VisionPipeline) -> list[int]:
+    def _pool_like_tops(self, frame: Frame, vision: VisionPipeline) -> None:
         """With no picture of a cell empty the network errs most, and a barrel taken for one would never be seen."""
         cells = vision.cells
-        never_empty = [
-            cell for cell, empty in enumerate(cells.empties) if empty is None and on_a_side(cell, self._size)
-        ]
-        if not (new := [cell for cell in never_empty if cell in cells.read]):
-            return []
-        tops = {cell: top for cell, top in self.tops.items() if on_a_side(cell, self._size)}
-        tops |= {cell: self.cutter.top_at(cell, frame, vision)[0] for cell in new}
-        pooled = pooled_odds(tops, cells.occupied - cells.corrections, self._size)
+        new = [cell for cell in cells.read if cells.empties[cell] is None and on_a_side(cell, self._size)]
+        tops = self.tops | {cell: self.cutter.top_at(cell, frame, vision)[0] for cell in new}
+        odds = cells.occupied - cells.corrections
         for cell in new:
-            cells.correct(cell, pooled[cell])
-        return new
+            cells.correct(cell, pooled_odds(cell, tops, odds, self._size))
 
     def _cut_tops(self, frame: Frame, vision: VisionPipeline) -> list[int]:
         def is_plainly_a_symbol(cell: int, top: Top) -> bool:
@@ -204,7 +199,7 @@ class FaceReader:
         standing = [cell for cell in self.tops if vision.cells.occupied[cell] > 0]
         if standing and self.cutter.fit_radius(standing, vision):
             self.profile.plain_ends = []
-        if sum(all(0 < at < self._size - 1 for at in divmod(cell, self._size)) for cell in standing) > MOVES_IN:
+        if sum(not on_a_side(cell, self._size) for cell in standing) > MOVES_IN:
             # A game is under way, so a side may well be full of plain ends.
             standing = [cell for cell in standing if self._network_odds(cell, vision) > 0]
         sides = {seat: [self.tops[cell] for cell in standing if self._sides[cell] == seat] for seat in CLOCKWISE}
