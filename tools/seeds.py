@@ -37,7 +37,7 @@ from tools.left_out import FAMILIES, HABITS
 from tools.scoring import KINDS, Score, score_game
 from vision.frames import Frame, Picture
 
-HELD_OUT = range(9700, 9800)
+HELD_OUT = range(9800, 9900)
 FPS = 7.5
 _SHEET_COLUMNS, _SHEET_ROWS, _TILE_WH = 5, 4, (400, 300)
 

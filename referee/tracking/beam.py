@@ -15,7 +15,7 @@ from referee.tracking.deeds import Proposal, Proposer
 from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.hand_state import SLACK_SECONDS, Visit
 from referee.tracking.history import History
-from referee.tracking.rivals import ACCUSATION, DOUBT, Rival, Use, future, last_hand, merged
+from referee.tracking.rivals import ACCUSATION, DOUBT, RECENT, Rival, Use, future, last_hand, merged, standing_fouls
 
 TO_DECIDE, TO_KEEP = 2 * ACCUSATION, 3 * ACCUSATION
 """By how much a history may cost more than the best: to count in a decision, and to be kept for the next window."""
@@ -104,7 +104,9 @@ class _Search:
         for rival in rivals:
             if len(kept) < self._width and _promise(rival) < _promise(rivals[0]) + self._margin:
                 history, visits = rival.history, frozenset(use.visit for use in rival.uses[-2:])
-                kept.setdefault((future(history), history.owners, visits), rival)
+                # A history that needs no foul may be the one to go by, though it costs a little more.
+                fouls = standing_fouls(history.events[-RECENT:])
+                kept.setdefault((future(history), history.owners, visits, fouls), rival)
         return list(kept.values())
 
     def _with_peeks(self, layer: list[Rival]) -> list[Rival]:
@@ -206,6 +208,8 @@ class _Search:
             # A player who is about to call looks under their own home, and that takes no turn.
             if earlier or history.foul or not visit.over or calls.caller_at(history.state, names[index]):
                 log_odds = min(log_odds, -parameters.EXPECTED)
+            if any(each.blind and each.seconds_with(visit) >= 0 for each in self._visits):
+                log_odds = min(log_odds, -parameters.PEEK)  # It may have moved a barrel while it could not be seen.
             if visit in self._busy:  # The odds are those of a visit that leaves the board as it was.
                 log_odds = min(log_odds, -parameters.PEEK - parameters.UNUSUAL)
         use = Use(visit, True, log_odds)

@@ -15,6 +15,7 @@ from referee.tracking.arms import Arms
 from referee.tracking.beam import TO_DECIDE, TO_KEEP, search
 from referee.tracking.evidence import CONTRADICTS, Evidence
 from referee.tracking.grounds import Grounds
+from referee.tracking.hand_state import SLACK_SECONDS
 from referee.tracking.history import Deed, History, OpenTurn, Pending, Why
 from referee.tracking.peek_style import Features, PeekStyle
 from referee.tracking.policy import Decision, Policy
@@ -129,8 +130,9 @@ class GameTracker:
         if not visits.would_begin(reading):
             return False
         in_window = visits.since(evidence.since)
-        ages = (evidence.time - each.end for each in self._decision.rival.may_have_moved(evidence))
-        has_room = len(in_window) < 2 * _MOST_VISITS
+        ages = (evidence.time - each.end for each in self._decision.rival.may_have_moved(evidence, evidence.since))
+        # The edge of a head is often seen as one short visit after another.
+        has_room = sum(visit.seconds > SLACK_SECONDS for visit in in_window) < 2 * _MOST_VISITS
         if has_room and any(age < _LONGEST_WINDOW_SECONDS for age in ages):
             return False  # Only in its own window can a move be found in its own turn.
         fresh = has_room and evidence.time - evidence.new_face_at < _FRESH_SECONDS

@@ -141,10 +141,13 @@ class Grounds:
         return bool(seen) and seen[-1].is_plain and likeliest(seen[-1].costs) == EMPTY
 
     def _is_too_quick(self) -> bool:
-        """Whether hands were in view too briefly to have done it. Two visits in a row may be the same hand's."""
+        """Whether hands were there too briefly to have done it. Two visits in a row may be the same hand's."""
         if not self._visits or any(not each.over or each.rested for each in self._visits):
             return False
-        return max(each.end for each in self._visits) - self._came < _QUICKEST_SECONDS
+        # A head may hide most of a visit, and then it hides the cell too.
+        later = (each for each in self._evidence.sightings[self._end] if each.start > self._came)
+        hidden = next((each.start - each.hidden_since for each in later), 0)
+        return max(max(each.end for each in self._visits) - self._came, hidden) < _QUICKEST_SECONDS
 
     def _may_have_moved_before(self) -> bool:
         """Whether its barrel had been out of sight for as long as a turn takes, when the hand came for it."""
@@ -156,13 +159,16 @@ class Grounds:
         state, evidence, time = self._history.state, self._evidence, self._time
         moves = [each for each in self._history.events if isinstance(each, Move) and (each.time or 0) < time]
         moved = moves[-1].time or 0 if moves else 0
-        if any(moved < each.start and each.end < time - SLACK_SECONDS for each in self._rival.may_have_moved(evidence)):
+        unexplained = self._rival.may_have_moved(evidence, moved)
+        if any(moved < each.start and each.end < time - SLACK_SECONDS for each in unexplained):
             return True
         # Only its owner moves a face-up barrel, so such a move shows whose turn is next.
         barrel = state[moves[-1].end] if moves else None
         face_up = barrel and (moves[-1].flip or not barrel.flipped)
         since = max(time - 2 * parameters.TURN_SECONDS, moved if face_up else 0)
-        return any(since < at < time for at in evidence.poorly_explained_at)
+        # The foul's own window also pays for the foul, so its limit is higher.
+        poor_now = self._rival.cost > 2 * parameters.POORLY_EXPLAINED
+        return poor_now or any(at > since for at in evidence.poorly_explained_at)
 
 
 def _take_turns(one: Visit, other: Visit) -> bool:

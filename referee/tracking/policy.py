@@ -101,7 +101,7 @@ class Policy:
         costs = self._risks if by_risk else [rival.cost for rival in self._rivals]
         if _is_open_foul(event):
             # An earlier foul that nobody minded is no better an explanation than this one.
-            costs = [rival.cost + ACCUSATION * standing_fouls(rival.history) for rival in self._rivals]
+            costs = [rival.cost + ACCUSATION * standing_fouls(rival.history.events) for rival in self._rivals]
         weights = [math.exp(min(costs) - cost) for cost in costs]
         has = (any(_agree(event, each) for each in rival.history.events[self._since :]) for rival in self._rivals)
         return sum(weight for weight, agrees in zip(weights, has, strict=True) if agrees) / sum(weights)

@@ -1,11 +1,11 @@
 """The histories that compete to explain the evidence, and the merging of those that have the same future."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee import parameters
-from referee.events import Action, Correction, Foul, Move, Outcome
+from referee.events import Action, Correction, Event, Foul, Move, Outcome
 from referee.state import EMPTY, Barrel
 from referee.tracking.evidence import Evidence
 from referee.tracking.hand_state import Visit
@@ -55,10 +55,10 @@ class Rival:
         """Whether the cells of a move have been seen since it was made."""
         return set(map(self.history.state.board.index, (move.start, move.end))).isdisjoint(self.unconfirmed(evidence))
 
-    def may_have_moved(self, evidence: Evidence) -> Iterator[Visit]:
-        """The visits of this window that made no move in it, and left a barrel and an empty cell out of sight."""
+    def may_have_moved(self, evidence: Evidence, since: float) -> Iterator[Visit]:
+        """The visits since a time that made no move in it, and left a barrel and an empty cell out of sight."""
         moved = {use.visit for use in self.uses if use.took_turn and use.peek is None}
-        for visit in evidence.visits.since(evidence.since):
+        for visit in evidence.visits.since(since):
             kinds = {self.history.faces[cell] == EMPTY for cell in evidence.hidden_since(visit)}
             if len(kinds) > 1 and not visit.blind and visit not in moved:
                 yield visit
@@ -84,8 +84,8 @@ def last_hand(uses: tuple[Use, ...]) -> int | None:
     return next((each.visit.hand for each in reversed(uses) if each.took_turn), None)
 
 
-def standing_fouls(history: History) -> int:
-    return sum(isinstance(event, Foul) and event.outcome == Outcome.STANDS for event in history.events)
+def standing_fouls(events: Sequence[Event]) -> int:
+    return sum(isinstance(event, Foul) and event.outcome == Outcome.STANDS for event in events)
 
 
 def merged(rivals: list[Rival], in_view: frozenset[int], blind: bool) -> list[Rival]:
@@ -94,7 +94,7 @@ def merged(rivals: list[Rival], in_view: frozenset[int], blind: bool) -> list[Ri
     `in_view` are the hands over the board, and `blind` says that there was a spell in which none could be seen.
     """
     kept: dict[Hashable, Rival] = {}
-    for rival in sorted(rivals, key=lambda each: each.cost + ACCUSATION * standing_fouls(each.history)):
+    for rival in sorted(rivals, key=lambda each: each.cost + ACCUSATION * standing_fouls(each.history.events)):
         # A hand that has had its turn is unlikely to take another before it leaves.
         hand = last_hand(rival.uses)
         key = future(rival.history), hand if hand in in_view else None

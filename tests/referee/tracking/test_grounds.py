@@ -1,5 +1,7 @@
 """What must have been seen before anybody is accused, from typed readings."""
 
+from dataclasses import replace
+
 import pytest
 
 from referee.events import Foul, FoulCode, Move, Outcome
@@ -116,3 +118,11 @@ def test_doubt_about_the_turn_excuses_only_a_flipped_barrel_for_jumping_an_own_o
     table = middle().wait(1)
     table.tracker._play.evidence.poorly_explained_at.append(table.time)
     assert table.move("S", start, end, then=3).warnings == warnings
+
+
+@pytest.mark.parametrize(("cost", "doubtful"), [(15, False), (30, True)])
+def test_the_turn_is_in_doubt_while_the_visits_round_a_foul_are_very_poorly_explained(cost, doubtful):
+    table = TypedTable().move("S", "c1", "c2").move("S", "d1", "d2")
+    rival = replace(table.tracker.rivals[0], cost=cost)
+    grounds = Grounds(rival.history.foul, rival, table.tracker._play.evidence)
+    assert grounds.record_is_doubtful(table.standing.game) == doubtful

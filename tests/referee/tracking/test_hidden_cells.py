@@ -240,3 +240,42 @@ def test_a_top_that_was_plainly_read_is_not_forgotten_when_it_pales_in_plain_vie
     table = TypedTable().move("S", "b1", "b2", then=1)
     table.clarity, table.misread = 0.6, {"b2": "o"}
     assert (table.wait(4).record, table.warnings) == (["S b1-b2"], set())
+
+
+@pytest.mark.parametrize(("under_a_head", "warnings"), [(1.5, {"unreachable"}), (0, set())])
+def test_a_hand_that_is_only_glimpsed_had_time_for_a_foul_if_a_head_hid_its_cells(under_a_head, warnings):
+    table = TypedTable(MIDDLE, turn="S", fps=12)
+    table.lain_on = {"b2", "e1"}
+    table.wait(under_a_head).carry("b2", "e1")
+    hand = table.enter("S", "e1", "b2")
+    table.lain_on = set()
+    assert table.wait(0.25).leave(hand).wait(3).warnings == warnings
+
+
+def test_a_hand_that_hid_the_whole_board_for_a_moment_has_moved_and_not_peeked_for_the_next_player():
+    table = TypedTable(MIDDLE, turn="S")
+    hand = table.enter("S", "d5", "d4", "e4", lift=0.6, tilt=0.5)
+    table.wait(2)
+    with table.unseen("covered"):
+        table.wait(4).carry("d4", "e4")
+        table.leave(hand)
+    assert table.wait(4).record == ["S d4-e4"]
+
+
+def test_a_move_after_an_unseen_peek_is_kept_though_a_foul_that_stands_would_cost_a_little_less():
+    table = TypedTable(MIDDLE, turn="S").linger("S", "d5", 0.3, fingers=0.2, contact=0.03)
+    table.move("N", "a6", "a5", then=3).move("S", "b2", "b3", then=3).move("N", "a5", "a4", then=3)
+    assert (table.record, table.warnings) == (["S peeks", "N a6-a5", "S b2-b3", "N a5-a4"], set())
+
+
+@pytest.mark.parametrize("times", [7, 12])
+def test_a_hidden_move_keeps_its_place_however_often_the_edge_of_a_head_is_taken_for_a_hand(times):
+    table = TypedTable(MIDDLE, turn="S")
+    table.lain_on = {"b2", "b3"}
+    table.move("S", "b2", "b3", then=0)
+    for _ in range(times):
+        edge = table.enter("S", "a2", fingers=0.1, contact=0.01)
+        table.wait(0.2).leave(edge).wait(0.3)
+    table.move("N", "a6", "a5").lain_on = set()
+    table.wait(2).move("S", "a1", "a2", then=3)
+    assert (table.record, table.warnings) == (["S b2-b3", "N a6-a5", "S a1-a2"], set())
