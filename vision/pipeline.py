@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.detect.finder import Problem
 from calibration.follow.keeper import GridKeeper, GridStatus, under_hands
 from calibration.grid import Grid
 from referee.causes import Cause
@@ -20,7 +19,8 @@ from vision.model.cell_net import HIDDEN
 from vision.model.hand_net import HEAD, MARGIN, NOTHING, POINTS, HandNet
 from vision.model.runtime import Floats, Mask
 from vision.motion import MotionGate, thumbnail
-from vision.quality import NeverSeen, PictureJudge, Verdict, why_no_board
+from vision.no_grid import NoGridJudge
+from vision.quality import NeverSeen, PictureJudge, Verdict
 from vision.rectify import Rectifier, View, per_cell
 
 _LOOK_ANYWAY_SECONDS = 2.0
@@ -66,7 +66,7 @@ class VisionPipeline:
         self.cover = np.zeros(((rows + 2 * MARGIN) * POINTS, (columns + 2 * MARGIN) * POINTS), np.float32)
         """The chance that each point of the view is under a hand, a head or a thing."""
         self._under_a_head = np.zeros(columns * rows, bool)
-        self._columns = columns
+        self._no_grid = NoGridJudge(columns)
         self._hand_net = HandNet()
         self._background: Background | None = None
         self._gate = MotionGate()
@@ -123,13 +123,7 @@ class VisionPipeline:
 
     def _without_board(self, frame: Frame) -> Observation:
         if frame.time - self._explained >= _AT_WORK_SECONDS or not self._verdict.blind:
-            problem = self.grid_status.problem
-            found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
-            # Where only a part of a board shows, blur or glare may hide the rest.
-            sure = found in (Cause.TOO_SMALL, Cause.TOO_STEEP)
-            cause = found if sure else why_no_board(frame.picture_bgr, self._columns) or found
-            if cause == Cause.GLARE and found == Cause.CUT_OFF and self.grid_status.seen:
-                cause = found  # The cells run right up to the picture's edge, so the pale patch is the table.
+            cause = self._no_grid.cause(frame.picture_bgr, self.grid_status)
             if cause is None and self.grid_status.moving:
                 cause = Cause.COVERED if under_hands(self._covered) else Cause.SHAKING
             self._verdict, self._explained = Verdict(cause or Cause.NO_BOARD, blind=True), frame.time

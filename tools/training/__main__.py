@@ -14,16 +14,16 @@ import cv2
 import torch
 
 from tools.left_out import FAMILIES
-from tools.training.scenes import RUNS_IN_A_SHARD, render_shard
+from tools.training.shards import RUNS_IN_A_SHARD, render_shard
 from tools.training.textures import DEBIAN_ARCHIVE
 from tools.training.trainer import NETWORKS, evaluate, train
 from vision.model.runtime import FOLDER
 
 MANIFEST = FOLDER / "manifest.json"
-SHARDS = {"cells": 70, "hands": 40}
+SHARDS = {"cells": 70, "hands": 40, "overview": 80}
 """To train on. One more of each is kept for measuring."""
-STEPS = {"cells": 15000, "hands": 13000}
-_FIRST_SEEDS = {"cells": 1_000_000, "hands": 1_500_000}
+STEPS = {"cells": 15000, "hands": 13000, "overview": 12000}
+_FIRST_SEEDS = {"cells": 1_000_000, "hands": 1_500_000, "overview": 1_750_000}
 """Far from the seeds of tests and benchmarks."""
 
 
@@ -32,7 +32,8 @@ def make(name: str, folder: Path, seed: int, archive: Path) -> dict[str, object]
     check, *shards = (folder / f"{name}-{seed}-{number:03}.npz" for number in range(SHARDS[name] + 1))
     for number, path in enumerate((check, *shards)):
         if not path.exists():
-            render_shard(path, name, _FIRST_SEEDS[name] + 1_000_000 * seed + number * RUNS_IN_A_SHARD, archive)
+            first = _FIRST_SEEDS[name] + 1_000_000 * seed + number * RUNS_IN_A_SHARD
+            render_shard(path, NETWORKS[name].render, first, archive)
     trained, shipped = folder / f"{name}-{seed}.onnx", NETWORKS[name].shipped
     train(name, shards, STEPS[name], seed, trained)
     losses = evaluate(name, trained, check)
@@ -57,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", choices=NETWORKS, help="one of the two networks")
+    parser.add_argument("--only", choices=NETWORKS, help="one of the networks")
     parser.add_argument("--textures", type=Path, default=DEBIAN_ARCHIVE, help="Sweet Home 3D's CC0 furniture")
     asked = parser.parse_args()
     if not asked.textures.is_file():

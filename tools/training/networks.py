@@ -1,8 +1,8 @@
-"""The layers of the two networks. They keep to operations that OpenCV 4.6 can run."""
+"""The layers of the networks. They keep to operations that OpenCV 4.6 can run."""
 
 from torch import Tensor, nn
 
-from vision.model import cell_net, hand_net
+from vision.model import cell_net, hand_net, overview_net
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -46,3 +46,27 @@ class HandLayers(nn.Module):  # type: ignore[misc, unused-ignore]
         for layer in self.wider:
             cells = cells + layer(cells)
         return self.cells(cells), self.cover(points + self.up(cells))
+
+
+class OverviewLayers(nn.Module):  # type: ignore[misc, unused-ignore]
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(_layer(overview_net.PLANES, 16, 4, 2), _layer(16, 24, 3, 2), _layer(24, 40, 3, 2))
+        self.fine = _layer(40, 40)
+        self.down = _layer(40, 64, 3, 2)
+        self.wider = nn.ModuleList(_layer(64, 64, dilation=dilation) for dilation in (1, 2, 1))
+        self.up = nn.Sequential(_layer(64, 40, 1), nn.Upsample(scale_factor=2))
+        self.both = _layer(40, 32)
+        self.maps = nn.Conv2d(32, 2, 1)
+        self.back = _layer(32, 64, 3, 2)
+        self.whole = nn.Sequential(_layer(64, 96, 1), nn.MaxPool2d(overview_net.SIDE_PX // 16), _layer(96, 96, 1))
+        self.causes = nn.Conv2d(96, len(overview_net.CAUSES), 1)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        fine = self.stem(pictures)
+        fine = fine + self.fine(fine)
+        coarse = self.down(fine)
+        for layer in self.wider:
+            coarse = coarse + layer(coarse)
+        both = self.both(fine + self.up(coarse))
+        return self.causes(self.whole(coarse + self.back(both))), self.maps(both)

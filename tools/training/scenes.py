@@ -16,7 +16,6 @@ from tools.training.sets import is_ovo, rectified_camera, training_setting
 from tools.training.textures import textures
 from vision.model import cell_net, hand_net
 
-RUNS_IN_A_SHARD = 100
 CLEAR_VIEWS = 2
 """The first views of a run have no hand in them."""
 EMPTY, PLAIN, SYMBOL, SOME_PIECE, OFF_THE_BOARD = range(5)
@@ -221,17 +220,7 @@ class _Run:
         }
 
 
-def render_shard(path: Path, name: str, first_seed: int, archive: Path) -> None:
-    """`name` is one of `FORMATS`, and `archive` holds the photographs of wood and cloth."""
-    cv2.setNumThreads(1)
-    runs = [_Run(FORMATS[name], first_seed + run, archive).views() for run in range(RUNS_IN_A_SHARD)]
-    arrays = {key: np.array([[view[key] for view in run] for run in runs]) for key in runs[0][0]}
-    partial = path.with_suffix(".part")
-    with partial.open("wb") as file:
-        np.savez(file, **arrays)  # type: ignore[arg-type]
-    partial.replace(path)
-
-
-def load_runs(paths: list[Path]) -> list[dict[str, Array]]:
-    shards = [dict(np.load(path)) for path in paths]
-    return [{key: each[run] for key, each in shard.items()} for shard in shards for run in range(len(shard["top"]))]
+def render_views(name: str, seed: int, archive: Path) -> dict[str, Array]:
+    """`name` is one of `FORMATS`."""
+    views = _Run(FORMATS[name], seed, archive).views()
+    return {key: np.array([view[key] for view in views]) for key in views[0]}

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -12,11 +13,13 @@ import torch
 from torch import nn
 
 from simulator.render.optics import Array
-from tools.training import cell_task, hand_task
+from tools.training import cell_task, hand_task, overview_task
 from tools.training.muon import Muon
-from tools.training.networks import CellLayers, HandLayers
-from tools.training.scenes import load_runs
-from vision.model import cell_net, hand_net
+from tools.training.networks import CellLayers, HandLayers, OverviewLayers
+from tools.training.overviews import render_overview
+from tools.training.scenes import render_views
+from tools.training.shards import Renderer, load_runs
+from vision.model import cell_net, hand_net, overview_net
 from vision.model.runtime import load
 
 _MUON_RATE, _ADAM_RATE = 0.012, 0.003
@@ -27,6 +30,7 @@ _CHECK_BATCHES = 60
 @dataclass(frozen=True)
 class Network:
     layers: type[nn.Module]
+    render: Renderer
     task: ModuleType
     """With `RUNS_IN_A_BATCH`, `batch`, `inputs` and `losses`."""
     outputs: tuple[str, ...]
@@ -35,8 +39,9 @@ class Network:
 
 
 NETWORKS = {
-    "cells": Network(CellLayers, cell_task, ("cells",), 3, cell_net.WEIGHTS),
-    "hands": Network(HandLayers, hand_task, ("cells", "cover"), 1, hand_net.WEIGHTS),
+    "cells": Network(CellLayers, partial(render_views, "cells"), cell_task, ("cells",), 3, cell_net.WEIGHTS),
+    "hands": Network(HandLayers, partial(render_views, "hands"), hand_task, ("cells", "cover"), 1, hand_net.WEIGHTS),
+    "overview": Network(OverviewLayers, render_overview, overview_task, ("causes", "maps"), 1, overview_net.WEIGHTS),
 }
 
 

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from calibration.detect.finder import Problem
+from calibration.follow.keeper import GridStatus
 from ovo.cli import main
 from ovo.inspection.inspecting import inspect_frames
 from ovo.inspection.photo_checks import StoredPhotoChecks
@@ -24,6 +26,7 @@ from tests.ovo.pipeline.filmed import setting
 from tests.web.fake_table import FakeJoinCodes, FakeTable
 from tools.stills.counting import spoiled
 from vision.frames import Frame
+from vision.no_grid import NoGridJudge
 from web.app import create_app
 from web.photo import photo_page
 from web.protocols import Services
@@ -86,6 +89,9 @@ def test_each_spoiled_photo_gets_its_cause_first(table):
         ("from the side", 8203),  # The barrels hide a line of cells.
         ("dim and noisy", 8223),  # The board is darker than the table.
         ("few pixels", 8223),
+        ("box lid", 8702),  # Too few cells are left for a lattice.
+        ("cropped", 8705),
+        ("from the side", 8703),
     ],
 )
 def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, seed):
@@ -145,6 +151,15 @@ def test_symbols_that_a_little_blur_has_made_faint_are_blamed_on_the_blur(table)
 
 def test_a_checked_cloth_with_spare_barrels_is_no_covered_board():
     assert list(causes(spoiled("bare table", 7)[1])) == [Cause.NO_BOARD]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_picture_of_many_things_but_no_board_is_not_called_a_covered_board(seed):
+    dice, picture = Random(seed), np.zeros((240, 320, 3), np.uint8)
+    for radius in sorted((round(4 / dice.uniform(0.02, 1)) for _ in range(400)), reverse=True):
+        colour = np.multiply([dice.uniform(0.6, 1) for _ in range(3)], dice.uniform(40, 200)).tolist()
+        cv2.circle(picture, (dice.randrange(320), dice.randrange(240)), radius, colour, -1, cv2.LINE_AA)
+    assert NoGridJudge(6).cause(picture, GridStatus(None, problem=Problem.NO_BOARD)) is None
 
 
 def test_a_barrel_out_of_place_is_named():

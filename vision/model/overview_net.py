@@ -1,0 +1,39 @@
+"""The overview network: for a whole picture that has no grid, whether a board is there, and what is wrong."""
+
+import cv2
+import numpy as np
+
+from referee.causes import Cause
+from vision.frames import Picture
+from vision.model.runtime import FOLDER, Floats, load, logarithm, sigmoid
+
+WEIGHTS = FOLDER / "overview.onnx"
+SIDE_PX = 128
+PLANES = 4
+"""Of the input: three colours less their mean, and how white each pixel is. All are 0 beyond the picture."""
+CAUSES = (Cause.NO_BOARD, Cause.COVERED, Cause.CUT_OFF, Cause.TOO_STEEP, Cause.TOO_SMALL, Cause.GLARE, Cause.BLUR)
+"""The first output has a logit for each. The second, a map of the board and what hides it, only helps training."""
+
+
+def overview_input(picture_bgr: Picture) -> Floats:
+    """The picture keeps its shape, and fills the top left of a square."""
+    scale = SIDE_PX / max(picture_bgr.shape[:2])
+    height, width = (max(round(side * scale), 1) for side in picture_bgr.shape[:2])
+    small = np.asarray(cv2.resize(picture_bgr, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+    colours = np.stack(cv2.split(small))
+    light = logarithm(colours.reshape(3, -1)).reshape(colours.shape)
+    planes = np.zeros((PLANES, SIDE_PX, SIDE_PX), np.float32)
+    planes[:3, :height, :width] = light - light.mean(axis=(1, 2), keepdims=True)
+    planes[3, :height, :width] = 1 + colours.min(axis=0) / 128
+    return planes
+
+
+class OverviewNet:
+    def __init__(self) -> None:
+        self._net = load(WEIGHTS)
+
+    def run(self, picture_bgr: Picture) -> dict[Cause, float]:
+        """The chance of each of `CAUSES`. Where there is no board, the others mean nothing."""
+        self._net.setInput(overview_input(picture_bgr)[None])
+        logits = np.asarray(self._net.forward("causes"), np.float32).ravel()
+        return dict(zip(CAUSES, sigmoid(logits).tolist(), strict=True))
