@@ -13,7 +13,7 @@ _HEEDED = (Cause.COVERED, Cause.CUT_OFF, Cause.TOO_STEEP, Cause.GLARE, Cause.BLU
 """Of the network's causes. It takes a few spare barrels for a board that is too small."""
 _LIKELY = 0.5
 _MOST_DOUBT = 0.001
-"""Of the board, times that of its cause. The network knows only tables, and leans to a covered board in any photo."""
+"""The chance of no board, times that of not this cause. In photos of other things the network leans to `covered`."""
 
 
 class NoGridJudge:

@@ -19,7 +19,7 @@ def lay_a_thing(dice: Random, picture: Array, middle: complex, radius: float, te
         shares = cv2.bitwise_not(cv2.convertScaleAbs(shadow, alpha=dice.uniform(0.1, 0.5)))
         cv2.multiply(picture, cv2.cvtColor(shares, cv2.COLOR_GRAY2BGR), picture, scale=1 / 255)
     look = _look(dice, texture)
-    warp = cv2.getRotationMatrix2D(
+    warp: Array = cv2.getRotationMatrix2D(
         (len(look) / 2,) * 2, dice.uniform(0, 360), dice.uniform(1.5, 3.5) * radius / len(look)
     )
     warp[:, 2] += (middle.real - len(look) / 2, middle.imag - len(look) / 2)

@@ -20,6 +20,7 @@ RUNS_IN_A_BATCH = 32
 MAP_PX = SIDE_PX // 8
 _DRAWN_PX = 2 * SIDE_PX
 _MOST_ENLARGED = 3
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _SHAPES = (1, 3 / 4, 3 / 4, 3 / 4, 9 / 16, 9 / 16, 0.4)
 """A picture's shorter side, as a share of its longer."""
 
@@ -77,29 +78,32 @@ def _labels(grid: Grid, board: Array, hidden: Array, veil: Array, blur: float) -
     return (labels if no_board == 0 else {}) | {Cause.NO_BOARD: no_board}
 
 
-def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
-    short, has_a_board, size = round(_DRAWN_PX * dice.choice(_SHAPES)), np.isfinite(run["corners"]).all(), run["size"]
+def _framed(run: dict[str, Array], dice: Random) -> tuple[Array, Array, Grid]:
+    """A picture, what hands and things hide in it, and where its board is or might have been."""
+    short, size = round(_DRAWN_PX * dice.choice(_SHAPES)), int(run["size"])
     size_wh = (_DRAWN_PX, short) if dice.random() < 0.75 else (short, _DRAWN_PX)
     source, corners = run["picture"], run["corners"].astype(float)
-    if not has_a_board:
-        corners = len(source) * (0.5 + dice.uniform(0.12, 0.25) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))
+    if np.isnan(corners).any():
+        corners = len(source) * (0.5 + dice.uniform(0.12, 0.25) * (2 * _SQUARE - 1))
         if dice.random() < 0.3:
             source = np.dstack([cv2.resize(run["texture"], source.shape[:2]), np.zeros(source.shape[:2], np.uint8)])
-    framing, border = (
-        _framing(dice, corners, size_wh),
-        dice.choice((cv2.BORDER_REPLICATE,) * 3 + (cv2.BORDER_CONSTANT,)),
-    )
+    framing = _framing(dice, corners, size_wh)
+    border = dice.choice((cv2.BORDER_REPLICATE,) * 3 + (cv2.BORDER_CONSTANT,))
     beyond = (*(source[0, 0, :3].tolist() if dice.random() < 0.6 else [dice.randrange(256)] * 3), 0)
     framed = cv2.warpPerspective(source, framing, size_wh, None, cv2.INTER_LINEAR, border, beyond)
-    picture, hidden = cv2.cvtColor(framed, cv2.COLOR_BGRA2BGR), cv2.extractChannel(framed, 3)
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * np.float32(size - 1)
-    matrix = cv2.getPerspectiveTransform(square, project(framing, corners).astype(np.float32))
-    grid = Grid.from_matrix(matrix, int(size), int(size), size_wh)
+    matrix = cv2.getPerspectiveTransform(*np.array([_SQUARE * (size - 1), project(framing, corners)], np.float32))
+    grid = Grid.from_matrix(matrix, size, size, size_wh)
+    return cv2.cvtColor(framed, cv2.COLOR_BGRA2BGR), cv2.extractChannel(framed, 3), grid
+
+
+def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
+    picture, hidden, grid = _framed(run, dice)
+    has_a_board, size, size_wh = np.isfinite(run["corners"]).all(), grid.columns, grid.picture_wh
     cell_px = min(grid.cell_px(), _DRAWN_PX / 5)
 
     def place(nearest: float, furthest: float) -> complex:
         offset = dice.uniform(nearest, furthest) * np.exp(1j * dice.uniform(0, math.tau))
-        return complex(*grid.to_picture([(offset.real, offset.imag)] + (size - 1) / 2)[0].clip(-999, 999))
+        return complex(*grid.to_picture(np.add([(offset.real, offset.imag)], (size - 1) / 2))[0].clip(-999, 999))
 
     for _ in range(dice.choice((0, 0, 1, 2))):  # Beside the board
         radius = dice.uniform(0.5, 3.5)
@@ -113,13 +117,12 @@ def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     if blur := dice.uniform(0.03, 0.35) * (dice.random() < 0.13):
         picture = _blurred(dice, picture, blur * cell_px)
     if dice.random() < 0.08:  # Faded, or dim
-        picture = cv2.convertScaleAbs(
-            picture, alpha=dice.uniform(0.1, 0.5), beta=dice.choice((0, dice.uniform(0, 130)))
-        )
+        contrast, black = dice.uniform(0.1, 0.5), dice.choice((0, dice.uniform(0, 130)))
+        picture = np.asarray(cv2.convertScaleAbs(picture, alpha=contrast, beta=black), np.uint8)
     board = np.zeros_like(hidden)
     labels = {Cause.NO_BOARD: 1.0}
     if has_a_board:
-        outline = grid.to_picture(square * (1 + 0.7 / (size - 1)) - 0.35).clip(-9999, 9999)
+        outline = grid.to_picture(_SQUARE * (size - 0.3) - 0.35).clip(-9999, 9999)
         cv2.fillConvexPoly(board, outline.round().astype(np.int32), (255,))
         labels = _labels(grid, board > 0, hidden > 127, veil > 150, blur)
     maps = np.zeros((_DRAWN_PX, _DRAWN_PX, 2), np.uint8)

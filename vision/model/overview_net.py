@@ -20,7 +20,7 @@ def overview_input(picture_bgr: Picture) -> Floats:
     scale = SIDE_PX / max(picture_bgr.shape[:2])
     height, width = (max(round(side * scale), 1) for side in picture_bgr.shape[:2])
     small = np.asarray(cv2.resize(picture_bgr, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-    colours = np.stack(cv2.split(small))
+    colours = np.ascontiguousarray(small.transpose(2, 0, 1))
     light = logarithm(colours.reshape(3, -1)).reshape(colours.shape)
     planes = np.zeros((PLANES, SIDE_PX, SIDE_PX), np.float32)
     planes[:3, :height, :width] = light - light.mean(axis=(1, 2), keepdims=True)

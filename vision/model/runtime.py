@@ -1,4 +1,4 @@
-"""What both networks share: pictures as logarithms of the light, and running ONNX files with OpenCV."""
+"""What the networks share: pictures as logarithms of the light, and running ONNX files with OpenCV."""
 
 from pathlib import Path
 
