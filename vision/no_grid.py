@@ -1,7 +1,5 @@
 """Why a picture has no grid: by its light and sharpness, by the finder's word, and by the overview network."""
 
-from functools import cached_property
-
 from calibration.detect.finder import Problem
 from calibration.follow.keeper import GridStatus
 from referee.causes import Cause
@@ -17,12 +15,8 @@ _MOST_DOUBT = 0.001
 
 
 class NoGridJudge:
-    def __init__(self, columns: int) -> None:
-        self._columns = columns
-
-    @cached_property
-    def _net(self) -> OverviewNet:
-        return OverviewNet()
+    def __init__(self, columns: int, overview: OverviewNet) -> None:
+        self._columns, self._overview = columns, overview
 
     def cause(self, picture_bgr: Picture, status: GridStatus) -> Cause | None:
         """None if nothing shows but that there is no board, or that it is on the move."""
@@ -33,7 +27,7 @@ class NoGridJudge:
         measured = why_no_board(picture_bgr, self._columns)
         if measured not in (None, Cause.GLARE) or problem in (None, Problem.LARGER_GRID):
             return measured
-        chances = self._net.run(picture_bgr)
+        chances = self._overview.run(picture_bgr)
         if chances[Cause.NO_BOARD] > _LIKELY:
             return measured  # Print or a checked cloth can pass for part of a board.
         likeliest = max(_HEEDED, key=chances.__getitem__)

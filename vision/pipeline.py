@@ -17,6 +17,7 @@ from vision.given_grid import GivenGrid
 from vision.hands import RESTS_AFTER_SECONDS, HandTracker
 from vision.model.cell_net import HIDDEN
 from vision.model.hand_net import HEAD, MARGIN, NOTHING, POINTS, HandNet
+from vision.model.overview_net import OverviewNet
 from vision.model.runtime import Floats, Mask
 from vision.motion import MotionGate, thumbnail
 from vision.no_grid import NoGridJudge
@@ -66,12 +67,13 @@ class VisionPipeline:
         self.cover = np.zeros(((rows + 2 * MARGIN) * POINTS, (columns + 2 * MARGIN) * POINTS), np.float32)
         """The chance that each point of the view is under a hand, a head or a thing."""
         self._under_a_head = np.zeros(columns * rows, bool)
-        self._no_grid = NoGridJudge(columns)
+        overview = OverviewNet()
+        self._no_grid = NoGridJudge(columns, overview)
         self._hand_net = HandNet()
         self._background: Background | None = None
         self._gate = MotionGate()
         self._verdict = Verdict()
-        self._never_seen = NeverSeen(columns * rows)
+        self._never_seen = NeverSeen(columns * rows, overview)
         self._looked = self._moved = self._explained = -math.inf
         self._softest = 0.0
         """The most blur at which cells were read since all were last read."""

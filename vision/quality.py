@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
+from vision.model.overview_net import OverviewNet
 from vision.model.runtime import CONTRAST, Floats, Mask, logarithm, sigmoid
 from vision.rectify import Rectifier, View, per_cell
 
@@ -41,6 +42,8 @@ _DEEPEST_BANDS = 0.45
 
 _SUDDEN_BLUR, _GETS_USED_SECONDS = 0.08, 20.0
 """So many cells more blur than usual spoil fine symbols, unless the set is learned again at that blur."""
+_FADING_BLUR = 0.1
+"""From here on, blur is blamed for faint symbols. Sharp pictures of boards with soft hollows measure up to 0.085."""
 _BACK_IN_FOCUS = 0.9
 """The share of its limit that blur must fall to again. A measure that wavers round the limit is no sharper picture."""
 _SOFT_BLUR = 0.065
@@ -185,8 +188,8 @@ def _unit(rows: np.ndarray) -> Floats:
 class NeverSeen:
     """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
 
-    def __init__(self, cells: int) -> None:
-        self._cells = np.ones(cells, bool)
+    def __init__(self, cells: int, overview: OverviewNet) -> None:
+        self._cells, self._overview = np.ones(cells, bool), overview
         self._verdict: Verdict | None = None
 
     def note(self, verdict: Verdict, view: View, hidden: Floats, occupied: Floats) -> None:
@@ -199,7 +202,8 @@ class NeverSeen:
         likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
         covered = likely and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
-            covered = _pale_patch(view.cells_bgr) == Cause.COVERED
+            chances = self._overview.run(view.crop_bgr)
+            covered = chances[Cause.COVERED] > chances[Cause.GLARE]
         cells = np.flatnonzero(self._cells)
         cause = Cause.CUT_OFF if (view.rectifier.to_the_edge[cells] < 0.5).all() else Cause.COVERED
         self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()
@@ -251,7 +255,7 @@ class PictureJudge:
 
     @property
     def fades_symbols(self) -> bool:
-        return self.blur > _SUDDEN_BLUR
+        return self.blur > _FADING_BLUR
 
     def frames_are_missing(self, time: float) -> bool:
         """To be asked once for every frame."""

@@ -11,6 +11,7 @@ from simulator.render.setting import WOODS
 from simulator.scene import Hand, Scene
 from tests.vision.tables import Table, blurred
 from vision import quality
+from vision.model.overview_net import OverviewNet
 from vision.quality import NeverSeen, Verdict, why_no_board
 from vision.rectify import CELL_PX
 
@@ -65,7 +66,7 @@ def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_tak
 
 @pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([1, -1], Cause.COVERED), ([1], None)])
 def test_cells_that_are_all_a_little_doubtful_are_not_covered(odds, cause):
-    table, never_seen = Table(253, grade="plain").begin(), NeverSeen(36)
+    table, never_seen = Table(253, grade="plain").begin(), NeverSeen(36, OverviewNet())
     hidden = np.array(odds + [-7] * (36 - len(odds)), np.float32)
     never_seen.note(Verdict(), table.observation.view, hidden, table.vision.cells.occupied)
     assert never_seen.overrule(Verdict()).cause == cause

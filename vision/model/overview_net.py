@@ -1,4 +1,6 @@
-"""The overview network: for a whole picture that has no grid, whether a board is there, and what is wrong."""
+"""The overview network: whether a whole picture shows a board, and what is wrong with the view of it."""
+
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,8 +31,10 @@ def overview_input(picture_bgr: Picture) -> Floats:
 
 
 class OverviewNet:
-    def __init__(self) -> None:
-        self._net = load(WEIGHTS)
+    @cached_property
+    def _net(self) -> cv2.dnn.Net:
+        """Most games never need it."""
+        return load(WEIGHTS)
 
     def run(self, picture_bgr: Picture) -> dict[Cause, float]:
         """The chance of each of `CAUSES`. Where there is no board, the others mean nothing."""

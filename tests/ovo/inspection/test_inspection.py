@@ -26,6 +26,7 @@ from tests.ovo.pipeline.filmed import setting
 from tests.web.fake_table import FakeJoinCodes, FakeTable
 from tools.stills.counting import spoiled
 from vision.frames import Frame
+from vision.model.overview_net import OverviewNet
 from vision.no_grid import NoGridJudge
 from web.app import create_app
 from web.photo import photo_page
@@ -111,6 +112,7 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("from the side", 8004),  # It is seen from the left.
         ("barrel missing", 8202),  # Its home is engraved with a symbol.
         ("barrel flipped", 8215),  # Its plain end is streaked.
+        ("pale ink", 8804),  # Its soft hollows are no blur.
         ("faded", 8005),  # The barrels are hardly told from the board.
         ("bare table", 8105),  # Lines of print are no part of a board.
         ("cloth", 8102),  # Its weave is no small board.
@@ -159,7 +161,7 @@ def test_a_picture_of_many_things_but_no_board_is_not_called_a_covered_board(see
     for radius in sorted((round(4 / dice.uniform(0.02, 1)) for _ in range(400)), reverse=True):
         colour = np.multiply([dice.uniform(0.6, 1) for _ in range(3)], dice.uniform(40, 200)).tolist()
         cv2.circle(picture, (dice.randrange(320), dice.randrange(240)), radius, colour, -1, cv2.LINE_AA)
-    assert NoGridJudge(6).cause(picture, GridStatus(None, problem=Problem.NO_BOARD)) is None
+    assert NoGridJudge(6, OverviewNet()).cause(picture, GridStatus(None, problem=Problem.NO_BOARD)) is None
 
 
 def test_a_barrel_out_of_place_is_named():
