@@ -37,6 +37,8 @@ MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
 _NO_MARK, _ANOTHER_COLOUR = 0.2, 0.2
 """A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
+_SURELY_COVERED = 0.9
+"""The overview network's chance of a cover, from which a pattern that resembles the cells' marks is still one."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -159,8 +161,8 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
 
 
-def _under_a_sheet(view: View, empty: Mask) -> Mask:
-    """Blocks of cells that seem empty, but have neither the board's mark nor its colour, as under a checked napkin."""
+def _under_a_sheet(view: View, empty: Mask, overview: OverviewNet) -> Mask:
+    """Blocks of cells that seem empty, but lack the board's colour and its marks, as under a checked napkin."""
     columns = view.columns
     shape = len(empty) // columns, columns
     colours = cv2.resize(logarithm(view.cells_bgr), shape[::-1], interpolation=cv2.INTER_AREA)
@@ -171,7 +173,9 @@ def _under_a_sheet(view: View, empty: Mask) -> Mask:
     odd = empty.reshape(shape) & (gaps > _ANOTHER_COLOUR)
     # A fold or a stripe may resemble the mark on one cell, but not on four.
     unmarked = sliding_window_view(likeness, (2, 2)).mean(axis=(2, 3)) < _NO_MARK
-    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3)) & unmarked
+    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3))
+    if (blocks & ~unmarked).any() and overview.run(view.crop_bgr)[Cause.COVERED] < _SURELY_COVERED:
+        blocks &= unmarked
     return np.asarray(sliding_window_view(np.pad(blocks, 1), (2, 2)).any(axis=(2, 3)).ravel())
 
 
@@ -196,7 +200,7 @@ class NeverSeen:
         """`hidden` has each cell's log odds that something is in the way, and `occupied` those of a piece."""
         if self._verdict and not self._verdict.cause:
             return
-        hidden = np.where(_under_a_sheet(view, occupied < 0), 2 * MAY_BE_A_LOGO, hidden)
+        hidden = np.where(_under_a_sheet(view, occupied < 0, self._overview), 2 * MAY_BE_A_LOGO, hidden)
         self._cells &= hidden > _MAYBE_HIDDEN
         odds = hidden[self._cells]
         likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)

@@ -81,7 +81,7 @@ class FaceReader:
             if observation.view and not cells.beside_a_hand[cell] and (empty := cells.empties[cell]) is not None:
                 self._unlikeness[cell] = unlikeness(observation.view.patch(cell), empty)
         if observation.view and not self._seats:
-            cells.learn_empty(observation.view, cells.surely_empty())
+            cells.learn_empty(observation.view, [cell for cell in cells.surely_empty() if cell not in verdict.cells])
             if any(self._sides[cell] for cell in renewed):
                 self._guess_symbols(vision)
                 renewed = list(self.tops)
