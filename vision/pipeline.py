@@ -61,13 +61,13 @@ class VisionPipeline:
         self.keeper = keeper or GridKeeper(columns, rows)
         self.grid_status = GridStatus(None)
         self.rectifier: Rectifier | None = None
-        self.judge = PictureJudge()
+        overview = OverviewNet()
+        self.judge = PictureJudge(overview)
         self.hands = HandTracker(columns, rows)
         self.cells = CellReader(columns * rows)
         self.cover = np.zeros(((rows + 2 * MARGIN) * POINTS, (columns + 2 * MARGIN) * POINTS), np.float32)
         """The chance that each point of the view is under a hand, a head or a thing."""
         self._under_a_head = np.zeros(columns * rows, bool)
-        overview = OverviewNet()
         self._no_grid = NoGridJudge(columns, overview)
         self._hand_net = HandNet()
         self._background: Background | None = None

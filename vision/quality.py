@@ -35,10 +35,12 @@ _MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
 """The log odds from which a cell may be hidden, those that one must reach, and how many must be expected to be."""
 MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
+_PLAINLY_A_PIECE = 3.0
+"""Log odds. A fold in a cloth can look a little like one."""
 _NO_MARK, _ANOTHER_COLOUR = 0.2, 0.2
 """A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
-_SURELY_COVERED = 0.9
-"""The overview network's chance of a cover, from which a pattern that resembles the cells' marks is still one."""
+_CONFIRMED = 0.9
+"""The overview network's chance of a cover, or of glare, from which weaker signs of it are enough."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -162,7 +164,7 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
 
 
 def _under_a_sheet(view: View, empty: Mask, overview: OverviewNet) -> Mask:
-    """Blocks of cells that seem empty, but lack the board's colour and its marks, as under a checked napkin."""
+    """Blocks of cells that may be empty, but lack the board's colour and its marks, as under a checked napkin."""
     columns = view.columns
     shape = len(empty) // columns, columns
     colours = cv2.resize(logarithm(view.cells_bgr), shape[::-1], interpolation=cv2.INTER_AREA)
@@ -174,7 +176,7 @@ def _under_a_sheet(view: View, empty: Mask, overview: OverviewNet) -> Mask:
     # A fold or a stripe may resemble the mark on one cell, but not on four.
     unmarked = sliding_window_view(likeness, (2, 2)).mean(axis=(2, 3)) < _NO_MARK
     blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3))
-    if (blocks & ~unmarked).any() and overview.run(view.crop_bgr)[Cause.COVERED] < _SURELY_COVERED:
+    if (blocks & ~unmarked).any() and overview.run(view.crop_bgr)[Cause.COVERED] < _CONFIRMED:
         blocks &= unmarked
     return np.asarray(sliding_window_view(np.pad(blocks, 1), (2, 2)).any(axis=(2, 3)).ravel())
 
@@ -200,14 +202,14 @@ class NeverSeen:
         """`hidden` has each cell's log odds that something is in the way, and `occupied` those of a piece."""
         if self._verdict and not self._verdict.cause:
             return
-        hidden = np.where(_under_a_sheet(view, occupied < 0, self._overview), 2 * MAY_BE_A_LOGO, hidden)
+        hidden = np.where(_under_a_sheet(view, occupied < _PLAINLY_A_PIECE, self._overview), 2 * MAY_BE_A_LOGO, hidden)
         self._cells &= hidden > _MAYBE_HIDDEN
         odds = hidden[self._cells]
         likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
         covered = likely and not self._may_be_a_logo(view, hidden)
         if covered and verdict.cause == Cause.GLARE:
             chances = self._overview.run(view.crop_bgr)
-            covered = chances[Cause.COVERED] > chances[Cause.GLARE]
+            covered = chances[Cause.GLARE] < max(chances[Cause.COVERED], _CONFIRMED)
         cells = np.flatnonzero(self._cells)
         cause = Cause.CUT_OFF if (view.rectifier.to_the_edge[cells] < 0.5).all() else Cause.COVERED
         self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()
@@ -237,9 +239,11 @@ def _judge_framing(rectifier: Rectifier) -> Verdict | None:
 class PictureJudge:
     """Judges the rectified views of one camera, in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, overview: OverviewNet) -> None:
         self.blur = 0.0
         """In cells, as last measured."""
+        self._overview = overview
+        self._glare_confirmed, self._asked = False, -math.inf
         self._blurred = False
         self._usual_blur: float | None = None
         self._smeared = True
@@ -296,7 +300,7 @@ class PictureJudge:
             return Verdict(Cause.BLUR)
         if time - self._clear_at > _COVERED_SECONDS:
             return Verdict(Cause.COVERED, tuple(np.flatnonzero(covered).tolist()))
-        if levels.max() >= _VEILED and (glaring := self._glare(view, covered)):
+        if levels.max() >= _VEILED and (glaring := self._glare(view, covered, time)):
             return Verdict(Cause.GLARE, glaring)
         if outside := tuple(np.flatnonzero(rectifier.to_the_edge < 0).tolist()):
             return Verdict(Cause.CUT_OFF, outside)
@@ -328,11 +332,15 @@ class PictureJudge:
         self._banded_frames = self._banded_frames + 1 if banded else 0
         return self._banded_frames >= 2
 
-    @staticmethod
-    def _glare(view: View, covered: Mask) -> tuple[int, ...]:
+    def _glare(self, view: View, covered: Mask, time: float) -> tuple[int, ...]:
         middles = (slice(CELL_PX // 2, None, CELL_PX),) * 2
         darkest, nearer, middle = (_darkest_marks(view.grey, side)[middles] for side in (_GLARE_PX, *_SPOT_PX))
         # A small spot leaves the cell's corners darker. Unlike a white barrel or square, it still brightens them.
         spots = (middle > _WASHED_OUT) & (nearer > max(_VEILED, _median(nearer) + _FAR_ABOVE_THE_REST))
-        glaring = _washed_out(darkest) | (spots & (darkest > _median(darkest) + _ABOVE_THE_REST))
-        return tuple(np.flatnonzero(glaring & ~covered).tolist())
+        brighter = (darkest > _median(darkest) + _ABOVE_THE_REST) & (middle > _VEILED) & ~covered
+        glaring = (_washed_out(darkest) & ~covered) | (spots & brighter)
+        if brighter.any() and not glaring.any():
+            if time - self._asked >= _LONGEST_STEP_SECONDS:
+                self._glare_confirmed, self._asked = self._overview.run(view.crop_bgr)[Cause.GLARE] > _CONFIRMED, time
+            glaring = brighter & self._glare_confirmed
+        return tuple(np.flatnonzero(glaring).tolist())

@@ -17,12 +17,16 @@ CAUSES = (Cause.NO_BOARD, Cause.COVERED, Cause.CUT_OFF, Cause.TOO_STEEP, Cause.T
 """The first output has a logit for each. The second, a map of the board and what hides it, only helps training."""
 
 
-def overview_input(picture_bgr: Picture) -> Floats:
-    """The picture keeps its shape, and fills the top left of a square."""
+def _reduced(picture_bgr: Picture) -> Picture:
     scale = SIDE_PX / max(picture_bgr.shape[:2])
     height, width = (max(round(side * scale), 1) for side in picture_bgr.shape[:2])
-    small = np.asarray(cv2.resize(picture_bgr, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-    colours = np.ascontiguousarray(small.transpose(2, 0, 1))
+    return np.asarray(cv2.resize(picture_bgr, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def overview_input(picture_bgr: Picture) -> Floats:
+    """The picture keeps its shape, and fills the top left of a square."""
+    colours = np.ascontiguousarray(_reduced(picture_bgr).transpose(2, 0, 1))
+    _, height, width = colours.shape
     light = logarithm(colours.reshape(3, -1)).reshape(colours.shape)
     planes = np.zeros((PLANES, SIDE_PX, SIDE_PX), np.float32)
     planes[:3, :height, :width] = light - light.mean(axis=(1, 2), keepdims=True)
@@ -37,7 +41,11 @@ class OverviewNet:
         return load(WEIGHTS)
 
     def run(self, picture_bgr: Picture) -> dict[Cause, float]:
-        """The chance of each of `CAUSES`. Where there is no board, the others mean nothing."""
+        """The chance of each of `CAUSES`, over four turns of the picture. With no board, the others mean nothing."""
+        small = _reduced(picture_bgr)
+        logits = [self._logits(each) for each in (small, small[::-1, ::-1], np.rot90(small), np.rot90(small, 3))]
+        return dict(zip(CAUSES, sigmoid(np.mean(logits, axis=0)).tolist(), strict=True))
+
+    def _logits(self, picture_bgr: Picture) -> Floats:
         self._net.setInput(overview_input(picture_bgr)[None])
-        logits = np.asarray(self._net.forward("causes"), np.float32).ravel()
-        return dict(zip(CAUSES, sigmoid(logits).tolist(), strict=True))
+        return np.array(self._net.forward("causes"), np.float32).ravel()

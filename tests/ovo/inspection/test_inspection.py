@@ -93,6 +93,10 @@ def test_each_spoiled_photo_gets_its_cause_first(table):
         ("box lid", 8702),  # Too few cells are left for a lattice.
         ("cropped", 8705),
         ("from the side", 8703),
+        ("far", 31000),
+        ("head", 31024),  # Hair is no blur.
+        ("cloth", 31055),  # The finder takes its weave for a small board.
+        ("box lid", 31046),  # The finder takes the rest for a view from the side.
     ],
 )
 def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, seed):
@@ -117,10 +121,14 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("bare table", 8105),  # Lines of print are no part of a board.
         ("cloth", 8102),  # Its weave is no small board.
         ("cloth", 8200),  # A fold resembles the mark of one cell.
+        ("cloth", 32044),  # A fold resembles a barrel.
+        ("written paper", 32030),  # The cells under it are not learned as empty.
         ("cropped", 8206),  # The checks of the cloth are no covered board.
         ("blank paper", 8216),  # A skewed lattice is no view from the side.
         ("slanted", 8202),  # Every other line of it is no board that is cut off.
         ("camera moved", 8214),  # Smeared cells look hidden.
+        ("lamp reflected", 31053),  # It does not whiten this dark board.
+        ("lamp reflected", 31058),  # It fades the symbols.
         ("bare table", 8204),  # Print at the picture's edge is no board that is cut off.
     ],
 )
