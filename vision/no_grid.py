@@ -20,15 +20,23 @@ class NoGridJudge:
         """None if nothing shows but that there is no board, or that it is on the move."""
         problem, measured = status.problem, why_no_board(picture_bgr, self._columns)
         found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
-        whole = found if found in (Cause.TOO_SMALL, Cause.TOO_STEEP) else None  # The finder has seen all its cells.
+        # To say either of these, the finder must have seen every cell.
+        direct = found if found in (Cause.TOO_SMALL, Cause.TOO_STEEP) else measured
         if problem in (None, Problem.LARGER_GRID) or measured in (Cause.DARK, Cause.TOO_SMALL):
-            return whole or measured
+            return direct
         chances = self._overview.run(picture_bgr)
-        no_board, plain = chances[Cause.NO_BOARD], whole or (measured if measured == Cause.BLUR else None)
-        if no_board > _LIKELY or (plain and chances[plain] > _UNLIKELY):
-            return whole or measured  # Print or a checked cloth can pass for part of a board.
-        likeliest = max(CAUSES[1:], key=chances.__getitem__)
-        likely = no_board < _UNLIKELY and chances[likeliest] > _LIKELY
-        # Part of a board that the finder has seen is a second sign that one is there.
-        sure = likely and (found or no_board * (1 - chances[likeliest]) < _MOST_DOUBT)
-        return likeliest if sure else plain or found or measured
+        if chances[Cause.NO_BOARD] > _LIKELY:
+            return direct  # Print or a checked cloth can pass for part of a board.
+        sure = _sure_cause(chances, part_found=found is not None)
+        if direct in (None, Cause.GLARE):
+            return sure or found or direct
+        # Hair can pass for blur, and a weave for a small board.
+        return sure if sure and direct and chances[direct] < _UNLIKELY else direct
+
+
+def _sure_cause(chances: dict[Cause, float], part_found: bool) -> Cause | None:
+    """The network's likeliest cause, if there is surely a board."""
+    no_board, likeliest = chances[Cause.NO_BOARD], max(CAUSES[1:], key=chances.__getitem__)
+    if no_board > _UNLIKELY or chances[likeliest] < _LIKELY:
+        return None
+    return likeliest if part_found or no_board * (1 - chances[likeliest]) < _MOST_DOUBT else None
