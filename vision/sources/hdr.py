@@ -47,9 +47,9 @@ class HdrDecoder:
 
     def _decoded(self, threads: int) -> Generator[av.VideoFrame, None, None]:
         """Every frame that can be had. Damaged ones are passed over, and the first starts the clock."""
-        with suppress(av.FFmpegError), av.open(self._file, "r", metadata_errors="replace") as container:
+        with suppress(av.FFmpegError), av.open(self._file, "r") as container:
             stream = container.streams.video[0]
-            stream.thread_type, stream.thread_count = "FRAME", threads
+            stream.codec_context.thread_type, stream.codec_context.thread_count = "FRAME", threads
             for packet in container.demux(stream):
                 with suppress(av.FFmpegError):
                     for frame in packet.decode():

@@ -16,11 +16,7 @@ def is_time_lapse(path: Path, fps: float) -> bool:
         return False
     import av  # It takes 25 MB, which other videos are spared.
 
-    with (
-        suppress(av.FFmpegError, ValueError),
-        path.open("rb") as file,
-        av.open(file, "r", metadata_errors="replace") as video,
-    ):
+    with suppress(av.FFmpegError, ValueError), path.open("rb") as file, av.open(file, "r") as video:
         for tags in (video.metadata, *(stream.metadata for stream in video.streams)):
             if tags.get(_APPLE_MODE) == "Time-lapse" or 0 < float(tags.get(_ANDROID_RATE, 0)) < fps / _LEAST_SPEED_UP:
                 return True

@@ -233,6 +233,7 @@ def test_a_cut_off_video_of_ten_bits_gives_its_frames_up_to_the_cut(tmp_path):
     ],
 )
 def test_a_phones_mark_of_a_time_lapse_is_read(tmp_path, tag, time_lapse):
-    path = film(tmp_path / "a.mov", *H264, "-movflags", "use_metadata_tags", "-metadata", tag, seconds=0.2)
+    tags = "-metadata", tag, "-metadata", os.fsdecode("place=Málaga".encode("latin-1"))
+    path = film(tmp_path / "a.mov", *H264, "-movflags", "use_metadata_tags", *tags, seconds=0.2)
     with VideoFile(path) as video:
         assert video.time_lapse is time_lapse

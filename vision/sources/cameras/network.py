@@ -103,7 +103,7 @@ class NetworkCamera:
             return None
         for frame in frames:
             self._frame, self._failure = frame, SourceProblem.CAMERA_LOST
-            if not self._each_a_picture and frame.pts is not None and self._delay.too_long(frame.time, monotonic()):
+            if not self._each_a_picture and frame.time is not None and self._delay.too_long(frame.time, monotonic()):
                 raise SourceError(SourceProblem.CAMERA_LOST, self._name)
         return self._frame
 
