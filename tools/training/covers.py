@@ -54,11 +54,20 @@ def _colour(dice: Random) -> list[int]:
     return [min(max(round(dice.gauss(grey, spread)), 0), 255) for _ in range(3)]
 
 
+def _repeating(dice: Random, side: int) -> Array:
+    """A random motif from 0 to 1, repeated as in a weave or a print, and rumpled."""
+    random, points = np.random.default_rng(dice.getrandbits(32)), dice.choice((2, 2, 3, 4))
+    motif = cv2.normalize(random.random((points, points), np.float32), np.empty(0), 0, 1, cv2.NORM_MINMAX)
+    rumples = cv2.resize(random.normal(0, dice.uniform(0, 3), (4, 4, 2)), (side, side), interpolation=cv2.INTER_CUBIC)
+    places = (np.indices((side, side)).transpose(1, 2, 0) + rumples) * points / (3 * 7 ** dice.random())
+    return cv2.remap(motif, places.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+
+
 def _look(dice: Random, texture: Array) -> Array:
     side = len(texture)
     look = texture.copy() if dice.random() < 0.2 else np.full_like(texture, _colour(dice))
     ink, step = _colour(dice) if dice.random() < 0.6 else [40, 40, 40], dice.randint(4, 16)
-    match dice.choice(("plain", "plain", "print", "print", "stripes", "checks")):
+    match dice.choice(("plain", "plain", "print", "print", "stripes", "checks", "fabric", "fabric", "fabric")):
         case "print":
             scale = dice.choice((0.3, 0.3, 1.2))
             for top in range(10, side, round(30 * scale) + 2)[: dice.choice((1, 2, 20))]:
@@ -71,6 +80,9 @@ def _look(dice: Random, texture: Array) -> Array:
             bands = np.arange(side) // step % 2 * dice.uniform(0.1, 0.5)
             shares = bands[:, None] + bands * (kind == "checks")
             look = (look + shares[..., None] * (np.array(ink) - look)).astype(np.uint8)
+        case "fabric":
+            shares = _repeating(dice, side)[..., None] * dice.uniform(0.1, 1)
+            look = (look + shares * (np.array(ink) - look)).astype(np.uint8)
     depth = dice.choice((0, 12, 70))
     folds = np.array([[[255 - round(depth * dice.random())] * 3 for _ in range(4)] for _ in range(4)], np.uint8)
     return cv2.multiply(look, cv2.resize(folds, (side, side), interpolation=cv2.INTER_CUBIC), scale=1 / 255)

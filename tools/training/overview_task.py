@@ -108,7 +108,10 @@ def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     for _ in range(dice.choice((0, 0, 1, 2))):  # Beside the board
         radius = dice.uniform(0.5, 3.5)
         hidden |= lay_a_thing(dice, picture, place(size * 0.7 + radius, size * 2), radius * cell_px, run["texture"])
-    if dice.random() < (0.22 if has_a_board else 0.4):
+    if not has_a_board and dice.random() < 0.25:  # A photo of something else has many shapes of all sizes.
+        for _ in range(dice.randint(3, 12)):
+            lay_a_thing(dice, picture, place(0, size), dice.uniform(0.3, 3) * cell_px, run["texture"])
+    if dice.random() < (0.33 if has_a_board else 0.4):
         hidden |= lay_a_thing(dice, picture, place(0, 3.5), dice.uniform(0.8, 3) * cell_px, run["texture"])
     picture = Augmenter(dice, round(cell_px), 0)(picture)
     veil = np.zeros_like(hidden)
