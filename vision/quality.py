@@ -13,7 +13,7 @@ from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
 from vision.model.overview_net import OverviewNet
-from vision.model.runtime import CONTRAST, Floats, Mask, logarithm, sigmoid
+from vision.model.runtime import CONTRAST, Floats, Mask, logarithm
 from vision.rectify import Rectifier, View, per_cell
 
 # These limits lie just beyond the pictures that the cell network is trained on.
@@ -31,15 +31,15 @@ _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 _CLIPPED = 250
 _SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
-_MAYBE_HIDDEN, _LIKELY_HIDDEN, _HIDDEN_CELLS = -2.0, 0.5, 0.9
-"""The log odds from which a cell may be hidden, those that one must reach, and how many must be expected to be."""
+_MAYBE_HIDDEN, _LIKELY_HIDDEN = -2.0, 0.5
+"""The log odds from which a cell may be hidden, and those that one of them must reach."""
 MAY_BE_A_LOGO = 4.0
 """The log odds of being hidden that a mark across several cells can reach."""
 _PLAINLY_A_PIECE = 3.0
 """Log odds. A fold in a cloth can look a little like one."""
 _NO_MARK, _ANOTHER_COLOUR = 0.2, 0.2
 """A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
-_CONFIRMED = 0.9
+_CONFIRMED = 0.8
 """The overview network's chance of a cover, or of glare, from which weaker signs of it are enough."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
@@ -204,23 +204,21 @@ class NeverSeen:
             return
         hidden = np.where(_under_a_sheet(view, occupied < _PLAINLY_A_PIECE, self._overview), 2 * MAY_BE_A_LOGO, hidden)
         self._cells &= hidden > _MAYBE_HIDDEN
-        odds = hidden[self._cells]
-        likely = bool((odds > _LIKELY_HIDDEN).any() and sigmoid(odds).sum() >= _HIDDEN_CELLS)
-        covered = likely and not self._may_be_a_logo(view, hidden)
-        if covered and verdict.cause == Cause.GLARE:
-            chances = self._overview.run(view.crop_bgr)
-            covered = chances[Cause.GLARE] < max(chances[Cause.COVERED], _CONFIRMED)
-        cells = np.flatnonzero(self._cells)
-        cause = Cause.CUT_OFF if (view.rectifier.to_the_edge[cells] < 0.5).all() else Cause.COVERED
-        self._verdict = Verdict(cause, tuple(cells.tolist())) if covered else Verdict()
+        cells, most = np.flatnonzero(self._cells), hidden[self._cells].max(initial=_MAYBE_HIDDEN)
+        if most <= _LIKELY_HIDDEN:
+            self._verdict = Verdict()
+        elif (view.rectifier.to_the_edge[cells] < 0.5).all():
+            self._verdict = Verdict(Cause.CUT_OFF, tuple(cells.tolist()))
+        else:
+            covered = self._is_a_cover(view, most > MAY_BE_A_LOGO, verdict.cause == Cause.GLARE)
+            self._verdict = Verdict(Cause.COVERED, tuple(cells.tolist())) if covered else Verdict()
 
-    def _may_be_a_logo(self, view: View, hidden: Floats) -> bool:
-        """An arm reaches in over the edge, and paper hides the cells' own marks. The maker's logo does neither."""
-        detail = per_cell(np.abs(view.pattern))
-        cells = self._cells & (hidden > 0)
-        if cells.reshape(detail.shape)[1:-1, 1:-1].sum() < cells.sum() or hidden.max() > MAY_BE_A_LOGO:
-            return False
-        return bool(detail.ravel()[self._cells].min() > np.quantile(detail.ravel()[~self._cells], 0.2) / 2)
+    def _is_a_cover(self, view: View, plainly_hidden: bool, glaring: bool) -> bool:
+        """To a single cell, a logo or a deep shadow may look like one, and so may glare."""
+        if plainly_hidden and not glaring:
+            return True
+        # Under glare the cells cannot be read either way, so a wrong answer stops no game.
+        return self._overview.run(view.crop_bgr)[Cause.COVERED] > (0.5 if glaring else _CONFIRMED)
 
     def overrule(self, verdict: Verdict) -> Verdict:
         """White paper is taken for glare at first."""

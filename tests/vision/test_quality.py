@@ -64,8 +64,8 @@ def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_tak
     assert [table.see(seconds=0.5).cause for _ in range(8)][-1] is None
 
 
-@pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([1, -1], Cause.COVERED), ([1], None)])
-def test_cells_that_are_all_a_little_doubtful_are_not_covered(odds, cause):
+@pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([3, 1, -1], None), ([6], Cause.COVERED)])
+def test_doubtful_cells_are_not_covered_if_the_whole_board_looks_clear(odds, cause):
     table, never_seen = Table(253, grade="plain").begin(), NeverSeen(36, OverviewNet())
     hidden = np.array(odds + [-7] * (36 - len(odds)), np.float32)
     never_seen.note(Verdict(), table.observation.view, hidden, table.vision.cells.occupied)

@@ -123,6 +123,7 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("cloth", 8200),  # A fold resembles the mark of one cell.
         ("cloth", 32044),  # A fold resembles a barrel.
         ("written paper", 32030),  # The cells under it are not learned as empty.
+        ("written paper", 31034),  # It is no logo.
         ("cropped", 8206),  # The checks of the cloth are no covered board.
         ("blank paper", 8216),  # A skewed lattice is no view from the side.
         ("slanted", 8202),  # Every other line of it is no board that is cut off.
