@@ -22,7 +22,7 @@ class NoGridJudge:
         found = Cause(problem.value) if problem and problem.value in set(Cause) - {Problem.NO_BOARD} else None
         # To say either of these, the finder must have seen every cell.
         direct = found if found in (Cause.TOO_SMALL, Cause.TOO_STEEP) else measured
-        if problem in (None, Problem.LARGER_GRID) or measured in (Cause.DARK, Cause.TOO_SMALL):
+        if problem is None or measured in (Cause.DARK, Cause.TOO_SMALL):
             return direct
         chances = self._overview.run(picture_bgr)
         if chances[Cause.NO_BOARD] > _LIKELY:

@@ -94,6 +94,7 @@ def test_each_spoiled_photo_gets_its_cause_first(table):
         ("cropped", 8705),
         ("from the side", 8703),
         ("far", 31000),
+        ("from the side", 9007),  # The finder takes it for a larger board.
         ("head", 31024),  # Hair is no blur.
         ("cloth", 31055),  # The finder takes its weave for a small board.
         ("box lid", 31046),  # The finder takes the rest for a view from the side.
