@@ -144,9 +144,9 @@ class Grounds:
         """Whether hands were there too briefly to have done it. Two visits in a row may be the same hand's."""
         if not self._visits or any(not each.over or each.rested for each in self._visits):
             return False
-        # A head may hide most of a visit, and then it hides the cell too.
+        # A head may hide most of a visit, and then it hides the cell too. Any hand does so a little before it is seen.
         later = (each for each in self._evidence.sightings[self._end] if each.start > self._came)
-        hidden = next((each.start - each.hidden_since for each in later), 0)
+        hidden = next((each.start - each.hidden_since - SLACK_SECONDS for each in later), 0)
         return max(max(each.end for each in self._visits) - self._came, hidden) < _QUICKEST_SECONDS
 
     def _may_have_moved_before(self) -> bool:

@@ -242,7 +242,7 @@ def test_a_top_that_was_plainly_read_is_not_forgotten_when_it_pales_in_plain_vie
     assert (table.wait(4).record, table.warnings) == (["S b1-b2"], set())
 
 
-@pytest.mark.parametrize(("under_a_head", "warnings"), [(1.5, {"unreachable"}), (0, set())])
+@pytest.mark.parametrize(("under_a_head", "warnings"), [(1.5, {"unreachable"}), (0.3, set()), (0, set())])
 def test_a_hand_that_is_only_glimpsed_had_time_for_a_foul_if_a_head_hid_its_cells(under_a_head, warnings):
     table = TypedTable(MIDDLE, turn="S", fps=12)
     table.lain_on = {"b2", "e1"}
