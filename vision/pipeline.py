@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -20,8 +21,9 @@ from vision.model.hand_net import HEAD, MARGIN, NOTHING, POINTS, HandNet
 from vision.model.overview_net import OverviewNet
 from vision.model.runtime import Floats, Mask
 from vision.motion import MotionGate, thumbnail
+from vision.never_seen import NeverSeen
 from vision.no_grid import NoGridJudge
-from vision.quality import NeverSeen, PictureJudge, Verdict
+from vision.quality import PictureJudge, Verdict
 from vision.rectify import Rectifier, View, per_cell
 
 _LOOK_ANYWAY_SECONDS = 2.0
@@ -61,14 +63,15 @@ class VisionPipeline:
         self.keeper = keeper or GridKeeper(columns, rows)
         self.grid_status = GridStatus(None)
         self.rectifier: Rectifier | None = None
-        overview = OverviewNet()
+        overview_net = OverviewNet()
+        overview = lru_cache(maxsize=1)(lambda view: overview_net.run(view.picture_bgr))
         self.judge = PictureJudge(overview)
         self.hands = HandTracker(columns, rows)
         self.cells = CellReader(columns * rows)
         self.cover = np.zeros(((rows + 2 * MARGIN) * POINTS, (columns + 2 * MARGIN) * POINTS), np.float32)
         """The chance that each point of the view is under a hand, a head or a thing."""
         self._under_a_head = np.zeros(columns * rows, bool)
-        self._no_grid = NoGridJudge(columns, overview)
+        self._no_grid = NoGridJudge(columns, overview_net)
         self._hand_net = HandNet()
         self._background: Background | None = None
         self._gate = MotionGate()
@@ -104,6 +107,8 @@ class VisionPipeline:
             self._gate.keep(view, small)
             self._looked = time
             hands = self._look_at_hands(view, small, time, still)
+            if self._verdict.cause == Cause.TOO_STEEP:
+                self._verdict = Verdict(self._no_grid.cause_of_slant(frame.picture_bgr))
         elif time >= self.cells.due and not (self._verdict.cause and not self._verdict.cells):
             hands = self.hands.hold(time)
         else:

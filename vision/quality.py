@@ -3,16 +3,16 @@
 import math
 import statistics
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.causes import Cause
 from vision.frames import Picture
 from vision.model.cell_net import CELL_PX
-from vision.model.overview_net import OverviewNet
+from vision.model.overview_net import Overview
 from vision.model.runtime import CONTRAST, Floats, Mask, logarithm
 from vision.rectify import Rectifier, View, per_cell
 
@@ -31,16 +31,8 @@ _VEILED, _FAR_ABOVE_THE_REST = 185, 70
 _CLIPPED = 250
 _SHARP_OUTLINE = 0.6
 """The share of its contrast that a pale thing loses within a quarter of a cell of its outline. Glare fades slowly."""
-_MAYBE_HIDDEN, _LIKELY_HIDDEN = -2.0, 0.5
-"""The log odds from which a cell may be hidden, and those that one of them must reach."""
-MAY_BE_A_LOGO = 4.0
-"""The log odds of being hidden that a mark across several cells can reach."""
-_PLAINLY_A_PIECE = 3.0
-"""Log odds. A fold in a cloth can look a little like one."""
-_NO_MARK, _ANOTHER_COLOUR = 0.2, 0.2
-"""A cell's correlation with the usual cell, and the logarithm of the factor by which a colour of theirs differs."""
 _CONFIRMED = 0.8
-"""The overview network's chance of a cover, or of glare, from which weaker signs of it are enough."""
+"""The overview network's chance of glare, from which weaker signs of it are enough."""
 _DEEPEST_BANDS = 0.45
 """The share by which rolling bands darken the picture."""
 
@@ -163,69 +155,6 @@ def why_no_board(picture_bgr: Picture, columns: int) -> Cause | None:
     return Cause.GLARE if paler and _pale_patch(middle) == Cause.GLARE else None
 
 
-def _under_a_sheet(view: View, empty: Mask, overview: OverviewNet) -> Mask:
-    """Blocks of cells that may be empty, but lack the board's colour and its marks, as under a checked napkin."""
-    columns = view.columns
-    shape = len(empty) // columns, columns
-    colours = cv2.resize(logarithm(view.cells_bgr), shape[::-1], interpolation=cv2.INTER_AREA)
-    gaps = np.abs(colours - _usual(colours)).max(axis=2) / CONTRAST
-    marks = cv2.GaussianBlur(view.pattern, (0, 0), 1).reshape(-1, CELL_PX, columns, CELL_PX).swapaxes(1, 2)
-    marks = _unit(marks.reshape(*shape, -1))
-    likeness = np.abs((marks * _unit(_usual(marks))).sum(axis=2))
-    odd = empty.reshape(shape) & (gaps > _ANOTHER_COLOUR)
-    # A fold or a stripe may resemble the mark on one cell, but not on four.
-    unmarked = sliding_window_view(likeness, (2, 2)).mean(axis=(2, 3)) < _NO_MARK
-    blocks = sliding_window_view(odd, (2, 2)).all(axis=(2, 3))
-    if (blocks & ~unmarked).any() and overview.run(view.crop_bgr)[Cause.COVERED] < _CONFIRMED:
-        blocks &= unmarked
-    return np.asarray(sliding_window_view(np.pad(blocks, 1), (2, 2)).any(axis=(2, 3)).ravel())
-
-
-def _usual(cells: np.ndarray) -> np.ndarray:
-    """For each cell, the median of those that would have its colour on a chequered board."""
-    dark = np.indices(cells.shape[:2]).sum(axis=0) % 2
-    return np.asarray(np.stack([np.median(cells[dark == each], axis=0) for each in (0, 1)])[dark])
-
-
-def _unit(rows: np.ndarray) -> Floats:
-    return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6))
-
-
-class NeverSeen:
-    """The cells that something has hidden since the first picture. It has not moved, so it is not known for a hand."""
-
-    def __init__(self, cells: int, overview: OverviewNet) -> None:
-        self._cells, self._overview = np.ones(cells, bool), overview
-        self._verdict: Verdict | None = None
-
-    def note(self, verdict: Verdict, view: View, hidden: Floats, occupied: Floats) -> None:
-        """`hidden` has each cell's log odds that something is in the way, and `occupied` those of a piece."""
-        if self._verdict and not self._verdict.cause:
-            return
-        hidden = np.where(_under_a_sheet(view, occupied < _PLAINLY_A_PIECE, self._overview), 2 * MAY_BE_A_LOGO, hidden)
-        self._cells &= hidden > _MAYBE_HIDDEN
-        cells, most = np.flatnonzero(self._cells), hidden[self._cells].max(initial=_MAYBE_HIDDEN)
-        if most <= _LIKELY_HIDDEN:
-            self._verdict = Verdict()
-        elif (view.rectifier.to_the_edge[cells] < 0.5).all():
-            self._verdict = Verdict(Cause.CUT_OFF, tuple(cells.tolist()))
-        else:
-            covered = self._is_a_cover(view, most > MAY_BE_A_LOGO, verdict.cause == Cause.GLARE)
-            self._verdict = Verdict(Cause.COVERED, tuple(cells.tolist())) if covered else Verdict()
-
-    def _is_a_cover(self, view: View, plainly_hidden: bool, glaring: bool) -> bool:
-        """To a single cell, a logo or a deep shadow may look like one, and so may glare."""
-        if plainly_hidden and not glaring:
-            return True
-        # Under glare the cells cannot be read either way, so a wrong answer stops no game.
-        return self._overview.run(view.crop_bgr)[Cause.COVERED] > (0.5 if glaring else _CONFIRMED)
-
-    def overrule(self, verdict: Verdict) -> Verdict:
-        """White paper is taken for glare at first."""
-        covered = self._verdict and self._verdict.cause and verdict.cause in (None, Cause.GLARE)
-        return self._verdict if self._verdict and covered else verdict
-
-
 def _judge_framing(rectifier: Rectifier) -> Verdict | None:
     columns = rectifier.grid.columns
     if rectifier.grid.cell_px() < _FEWEST_CELL_PX:
@@ -237,7 +166,7 @@ def _judge_framing(rectifier: Rectifier) -> Verdict | None:
 class PictureJudge:
     """Judges the rectified views of one camera, in order."""
 
-    def __init__(self, overview: OverviewNet) -> None:
+    def __init__(self, overview: Callable[[View], Overview]) -> None:
         self.blur = 0.0
         """In cells, as last measured."""
         self._overview = overview
@@ -337,8 +266,9 @@ class PictureJudge:
         spots = (middle > _WASHED_OUT) & (nearer > max(_VEILED, _median(nearer) + _FAR_ABOVE_THE_REST))
         brighter = (darkest > _median(darkest) + _ABOVE_THE_REST) & (middle > _VEILED) & ~covered
         glaring = (_washed_out(darkest) & ~covered) | (spots & brighter)
+        brighter |= (darkest > _median(darkest) + _FAR_ABOVE_THE_REST) & ~covered  # On a dark board
         if brighter.any() and not glaring.any():
             if time - self._asked >= _LONGEST_STEP_SECONDS:
-                self._glare_confirmed, self._asked = self._overview.run(view.crop_bgr)[Cause.GLARE] > _CONFIRMED, time
+                self._glare_confirmed, self._asked = self._overview(view).chances[Cause.GLARE] > _CONFIRMED, time
             glaring = brighter & self._glare_confirmed
         return tuple(np.flatnonzero(glaring).tolist())

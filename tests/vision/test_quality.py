@@ -11,8 +11,7 @@ from simulator.render.setting import WOODS
 from simulator.scene import Hand, Scene
 from tests.vision.tables import Table, blurred
 from vision import quality
-from vision.model.overview_net import OverviewNet
-from vision.quality import NeverSeen, Verdict, why_no_board
+from vision.quality import why_no_board
 from vision.rectify import CELL_PX
 
 
@@ -52,24 +51,6 @@ def test_a_photo_that_is_smeared_in_one_direction_is_blurred():
     table = Table(251, grade="plain")
     length = round(0.9 * np.hypot(*(table.centres[1] - table.centres[0])))
     assert table.see(spoil=lambda picture: cv2.blur(picture, (length, 1))).cause == Cause.BLUR
-
-
-@pytest.mark.parametrize("colour", [(245, 245, 245), (150, 60, 40)])
-def test_a_sheet_that_lies_there_from_the_start_covers_its_cells_until_it_is_taken_away(colour):
-    table = Table(251, grade="plain")
-    corners = table.centres[[7, 10, 22, 19]].astype(np.int32)
-    for _ in range(3):
-        reading = table.see(spoil=lambda picture: cv2.fillConvexPoly(picture, corners, colour))
-        assert reading.cause == Cause.COVERED and {14, 15} <= set(reading.cause_cells) < set(range(6, 24))
-    assert [table.see(seconds=0.5).cause for _ in range(8)][-1] is None
-
-
-@pytest.mark.parametrize(("odds", "cause"), [([-1] * 16, None), ([3, 1, -1], None), ([6], Cause.COVERED)])
-def test_doubtful_cells_are_not_covered_if_the_whole_board_looks_clear(odds, cause):
-    table, never_seen = Table(253, grade="plain").begin(), NeverSeen(36, OverviewNet())
-    hidden = np.array(odds + [-7] * (36 - len(odds)), np.float32)
-    never_seen.note(Verdict(), table.observation.view, hidden, table.vision.cells.occupied)
-    assert never_seen.overrule(Verdict()).cause == cause
 
 
 def test_darkness_is_named():

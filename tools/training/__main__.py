@@ -20,9 +20,9 @@ from tools.training.trainer import NETWORKS, evaluate, train
 from vision.model.runtime import FOLDER
 
 MANIFEST = FOLDER / "manifest.json"
-SHARDS = {"cells": 70, "hands": 40, "overview": 80}
+SHARDS = {"cells": 70, "hands": 40, "overview": 100}
 """To train on. One more of each is kept for measuring."""
-STEPS = {"cells": 15000, "hands": 13000, "overview": 20000}
+STEPS = {"cells": 15000, "hands": 13000, "overview": 30000}
 _FIRST_SEEDS = {"cells": 1_000_000, "hands": 1_500_000, "overview": 1_750_000}
 """Far from the seeds of tests and benchmarks."""
 

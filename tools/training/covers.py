@@ -18,7 +18,8 @@ def lay_a_thing(dice: Random, picture: Array, middle: complex, radius: float, te
         shadow = cv2.blur(cv2.warpAffine(hidden, shift, hidden.shape[::-1]), (5, 5))
         shares = cv2.bitwise_not(cv2.convertScaleAbs(shadow, alpha=dice.uniform(0.1, 0.5)))
         cv2.multiply(picture, cv2.cvtColor(shares, cv2.COLOR_GRAY2BGR), picture, scale=1 / 255)
-    look = _look(dice, texture)
+    under = [round(each) for each in cv2.mean(picture, hidden)[:3]]
+    look = _look(dice, texture, _near(dice, under) if dice.random() < 0.25 else _colour(dice))
     warp: Array = cv2.getRotationMatrix2D(
         (len(look) / 2,) * 2, dice.uniform(0, 360), dice.uniform(1.5, 3.5) * radius / len(look)
     )
@@ -50,8 +51,12 @@ def _outline(dice: Random, shape: tuple[int, ...], middle: complex, radius: floa
 
 
 def _colour(dice: Random) -> list[int]:
-    grey, spread = dice.choice((dice.randrange(256), dice.randrange(170, 256))), dice.choice((3, 25, 80, 80))
-    return [min(max(round(dice.gauss(grey, spread)), 0), 255) for _ in range(3)]
+    grey = dice.choice((dice.randrange(256), dice.randrange(170, 256)))
+    return _near(dice, [grey] * 3, dice.choice((3, 25, 80, 80)))
+
+
+def _near(dice: Random, colour: list[int], spread: float = 22) -> list[int]:
+    return [min(max(round(dice.gauss(each, spread)), 0), 255) for each in colour]
 
 
 def _repeating(dice: Random, side: int) -> Array:
@@ -63,10 +68,11 @@ def _repeating(dice: Random, side: int) -> Array:
     return cv2.remap(motif, places.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
 
 
-def _look(dice: Random, texture: Array) -> Array:
+def _look(dice: Random, texture: Array, colour: list[int]) -> Array:
     side = len(texture)
-    look = texture.copy() if dice.random() < 0.2 else np.full_like(texture, _colour(dice))
-    ink, step = _colour(dice) if dice.random() < 0.6 else [40, 40, 40], dice.randint(4, 16)
+    look = texture.copy() if dice.random() < 0.2 else np.full_like(texture, colour)
+    ink = dice.choice((_colour(dice), _colour(dice), [40, 40, 40], [each // 2 for each in colour]))
+    step = dice.randint(4, 16)
     match dice.choice(("plain", "plain", "print", "print", "stripes", "checks", "fabric", "fabric", "fabric")):
         case "print":
             scale = dice.choice((0.3, 0.3, 1.2))

@@ -51,16 +51,16 @@ class HandLayers(nn.Module):  # type: ignore[misc, unused-ignore]
 class OverviewLayers(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(_layer(overview_net.PLANES, 16, 4, 2), _layer(16, 24, 3, 2), _layer(24, 40, 3, 2))
-        self.fine = _layer(40, 40)
-        self.down = _layer(40, 64, 3, 2)
-        self.wider = nn.ModuleList(_layer(64, 64, dilation=dilation) for dilation in (1, 2, 1))
-        self.up = nn.Sequential(_layer(64, 40, 1), nn.Upsample(scale_factor=2))
-        self.both = _layer(40, 32)
-        self.maps = nn.Conv2d(32, 2, 1)
-        self.back = _layer(32, 64, 3, 2)
-        self.whole = nn.Sequential(_layer(64, 96, 1), nn.MaxPool2d(overview_net.SIDE_PX // 16), _layer(96, 96, 1))
-        self.causes = nn.Conv2d(96, len(overview_net.CAUSES), 1)
+        self.stem = nn.Sequential(_layer(overview_net.PLANES, 16, 4, 2), _layer(16, 32, 3, 2), _layer(32, 64, 3, 2))
+        self.fine = _layer(64, 64)
+        self.down = _layer(64, 96, 3, 2)
+        self.wider = nn.ModuleList(_layer(96, 96, dilation=dilation) for dilation in (1, 2, 1))
+        self.up = nn.Sequential(_layer(96, 64, 1), nn.Upsample(scale_factor=2))
+        self.both = _layer(64, 48)
+        self.maps = nn.Conv2d(48, 2, 1)
+        self.back = _layer(48, 96, 3, 2)
+        self.whole = nn.Sequential(_layer(96, 128, 1), nn.MaxPool2d(overview_net.SIDE_PX // 16), _layer(128, 128, 1))
+        self.causes = nn.Conv2d(128, len(overview_net.CAUSES), 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         fine = self.stem(pictures)

@@ -14,12 +14,14 @@ from referee.causes import Cause
 from simulator.render.optics import Array
 from tools.training.augment import Augmenter
 from tools.training.covers import add_glare, lay_a_thing
-from vision.model.overview_net import CAUSES, SIDE_PX, overview_input
+from vision.model.hand_net import MARGIN
+from vision.model.overview_net import CAUSES, SIDE_PX, overview_input, reduced
 
 RUNS_IN_A_BATCH = 32
 MAP_PX = SIDE_PX // 8
 _DRAWN_PX = 2 * SIDE_PX
 _MOST_ENLARGED = 3
+_SQUARED_UP, _SMALLEST_GRID_PX = 0.22, 60
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _SHAPES = (1, 3 / 4, 3 / 4, 3 / 4, 9 / 16, 9 / 16, 0.4)
 """A picture's shorter side, as a share of its longer."""
@@ -44,6 +46,13 @@ def _framing(dice: Random, corners: Array, size_wh: tuple[int, int]) -> Array:
         x, y = (abs(aside[0] * size_wh[0] - aside[1]), y) if dice.random() < 0.5 else (x, aside[1])
         y = size_wh[1] - y if dice.random() < 0.5 else y
     return np.asarray(np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]]) @ matrix)
+
+
+def _squaring_up(dice: Random, corners: Array, size: int) -> Array:
+    """The homography from a rendered table to its view, as the referee squares it up by a grid that is a little off."""
+    places = np.roll(_SQUARE, dice.randrange(4), 0)[:: dice.choice((-1, 1))] * (size - 1) + MARGIN + 0.5
+    places = places + np.reshape([dice.gauss(0, 0.12) for _ in range(places.size)], places.shape)
+    return cv2.getPerspectiveTransform(*np.array([corners, places * _DRAWN_PX / (size + 2 * MARGIN)], np.float32))
 
 
 def _blurred(dice: Random, picture: Array, deviation_px: float) -> Array:
@@ -83,11 +92,14 @@ def _framed(run: dict[str, Array], dice: Random) -> tuple[Array, Array, Grid]:
     short, size = round(_DRAWN_PX * dice.choice(_SHAPES)), int(run["size"])
     size_wh = (_DRAWN_PX, short) if dice.random() < 0.75 else (short, _DRAWN_PX)
     source, corners = run["picture"], run["corners"].astype(float)
-    if np.isnan(corners).any():
-        corners = len(source) * (0.5 + dice.uniform(0.12, 0.25) * (2 * _SQUARE - 1))
-        if dice.random() < 0.3:
+    if not run["has_a_board"]:
+        if dice.random() < 0.4:  # Aimed at anything on the table
+            corners += [len(source) * dice.uniform(-0.35, 0.35) for _ in range(2)]
+        if dice.random() < 0.15:
             source = np.dstack([cv2.resize(run["texture"], source.shape[:2]), np.zeros(source.shape[:2], np.uint8)])
     framing = _framing(dice, corners, size_wh)
+    if run["has_a_board"] and dice.random() < _SQUARED_UP and cv2.contourArea(run["corners"]) > _SMALLEST_GRID_PX**2:
+        size_wh, framing = (_DRAWN_PX, _DRAWN_PX), _squaring_up(dice, corners, size)
     border = dice.choice((cv2.BORDER_REPLICATE,) * 3 + (cv2.BORDER_CONSTANT,))
     beyond = (*(source[0, 0, :3].tolist() if dice.random() < 0.6 else [dice.randrange(256)] * 3), 0)
     framed = cv2.warpPerspective(source, framing, size_wh, None, cv2.INTER_LINEAR, border, beyond)
@@ -98,7 +110,7 @@ def _framed(run: dict[str, Array], dice: Random) -> tuple[Array, Array, Grid]:
 
 def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     picture, hidden, grid = _framed(run, dice)
-    has_a_board, size, size_wh = np.isfinite(run["corners"]).all(), grid.columns, grid.picture_wh
+    has_a_board, size, size_wh = run["has_a_board"], grid.columns, grid.picture_wh
     cell_px = min(grid.cell_px(), _DRAWN_PX / 5)
 
     def place(nearest: float, furthest: float) -> complex:
@@ -131,7 +143,7 @@ def _sample(run: dict[str, Array], dice: Random) -> dict[str, Array]:
     maps = np.zeros((_DRAWN_PX, _DRAWN_PX, 2), np.uint8)
     maps[: size_wh[1], : size_wh[0]] = cv2.merge([board, board & hidden])
     return {
-        "pictures": overview_input(picture),
+        "pictures": overview_input(reduced(picture)),
         "causes": np.array([labels.get(cause, math.nan) for cause in CAUSES]),
         "maps": cv2.resize(maps, (MAP_PX, MAP_PX), interpolation=cv2.INTER_AREA).transpose(2, 0, 1) / 255,
     }

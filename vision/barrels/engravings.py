@@ -8,7 +8,7 @@ from referee.board import SEATINGS, Board, Seat
 from referee.reading import Costs, barrel_odds
 from vision.cells import CellReader
 from vision.model.cell_net import HIDDEN
-from vision.quality import MAY_BE_A_LOGO
+from vision.never_seen import MAY_BE_A_LOGO
 
 MOVES_IN = 2
 """With more barrels than this away from their homes, the board shows no opening."""
