@@ -29,7 +29,9 @@ def perception_of(standing: Standing, reading: Reading | None, grid: Grid | None
     if grid is None or reading is None:
         return Perception(causes or {Cause.NO_BOARD: ()})
     board, read = Board(grid.columns), any(reading.visible)
-    if read and expects_start and (cells := _not_set_up(board, reading)) is not None:
+    if read and expects_start and cause in OF_THE_SYMBOLS and (faults := _plain_faults(board, reading)):
+        causes = {Cause.NOT_SET_UP: faults} | causes
+    elif read and expects_start and (cells := _not_set_up(board, reading)) is not None:
         # Flipped barrels look like faint symbols, and symbols that cannot be read like a wrong set-up.
         if cause not in OF_THE_SYMBOLS:
             causes[Cause.NOT_SET_UP] = cells
@@ -47,7 +49,22 @@ def _not_set_up(board: Board, reading: Reading) -> tuple[Cell, ...] | None:
         return None
     if notice := set_up.awaited(board, reading):
         return notice.cells
-    return () if all(reading.visible) else None
+    seen = set_up.kinds(reading)
+    # Less than a line of cells cannot hide the barrels of two players.
+    no_barrels = set(seen) <= {EMPTY, set_up.HIDDEN} and seen.count(set_up.HIDDEN) < board.size
+    return () if all(reading.visible) or no_barrels else None
+
+
+def _plain_faults(board: Board, reading: Reading) -> tuple[Cell, ...]:
+    """A barrel or two that are plainly missing or flipped, if the others' symbols can be read, poor as they are."""
+    costs = np.array([(empty, plain, min(symbols)) for empty, plain, *symbols in reading.costs])
+    starts = (np.array([home is not None for home in board.homes(seats)]) for seats in SEATINGS)
+    homes = min(starts, key=lambda homes: np.where(homes, costs[:, 2], costs[:, 0]).sum())
+    symbol_odds = costs[:, :2].min(axis=1) - costs[:, 2]
+    faults = np.flatnonzero(homes & (symbol_odds < 0))
+    readable = all(reading.visible) and np.median(symbol_odds[homes]) >= CONTRADICTS
+    plain = len(faults) <= _MOST_OVERLOOKED and (symbol_odds[faults] <= -CONTRADICTS).all()
+    return tuple(board.cells[at] for at in faults) if readable and plain else ()
 
 
 def _missing_barrels(board: Board, reading: Reading) -> float:

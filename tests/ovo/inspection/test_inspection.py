@@ -98,6 +98,11 @@ def test_each_spoiled_photo_gets_its_cause_first(table):
         ("head", 31024),  # Hair is no blur.
         ("cloth", 31055),  # The finder takes its weave for a small board.
         ("box lid", 31046),  # The finder takes the rest for a view from the side.
+        ("far", 9003),  # The board is a dozen pixels to the overview network.
+        ("cloth", 33045),  # A grid is found on its weave.
+        ("near", 33031),  # The overview network doubts a board without its rim,
+        ("near", 33060),  # but the finder has seen its cells.
+        ("aimed aside", 31002),  # A skewed grid is found on what is left of the board.
     ],
 )
 def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, seed):
@@ -132,6 +137,13 @@ def test_the_cause_is_named_also_where_it_keeps_the_board_from_being_found(way, 
         ("lamp reflected", 31053),  # It does not whiten this dark board.
         ("lamp reflected", 31058),  # It fades the symbols.
         ("bare table", 8204),  # Print at the picture's edge is no board that is cut off.
+        ("bare table", 9102),  # Nor are spare barrels,
+        ("bare table", 9103),  # and they are no small board.
+        ("cloth", 9107),  # It has the board's colour, and hides all barrels of one player.
+        ("cloth", 31004),  # Its checks pass for the board's.
+        ("lamp reflected", 33044),  # It leaves this board darker than the barrels.
+        ("game under way", 33005),  # Shadows are no cover.
+        ("no barrels", 33061),  # One hollow looks hidden.
     ],
 )
 def test_a_fault_is_not_taken_for_another_that_looks_like_it(way, seed):
@@ -155,6 +167,13 @@ def test_an_unusual_set_is_found_and_read(seed):
     found = inspect_frames(Frame(picture, 0), (), 6)
     assert found.position == start.position()
     assert set(found.perception.causes) <= {Cause.FAINT_SYMBOLS, Cause.ALIKE_SYMBOLS}
+
+
+@pytest.mark.parametrize("way", ["barrel missing", "barrel flipped"])
+@pytest.mark.parametrize(("seed", "cause"), [(33030, Cause.FAINT_SYMBOLS), (33068, Cause.ALIKE_SYMBOLS)])
+def test_a_barrel_that_is_plainly_wrong_is_named_before_poor_symbols(way, seed, cause):
+    found = causes(spoiled(way, seed)[1])
+    assert list(found) == [Cause.NOT_SET_UP, cause] and len(found[Cause.NOT_SET_UP]) == 1
 
 
 def test_symbols_that_a_little_blur_has_made_faint_are_blamed_on_the_blur(table):
