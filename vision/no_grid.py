@@ -30,6 +30,8 @@ class NoGridJudge:
         chances = self._chances(picture_bgr)
         if chances[Cause.NO_BOARD] > (1 - _UNLIKELY if found else _LIKELY):
             return direct  # Print or a checked cloth can pass for part of a board.
+        if found == Cause.COVERED and chances[found] < _UNLIKELY:
+            found = None  # The finder misses marks that are faint, or under a logo.
         sure = _sure_cause(chances, part_found=found is not None)
         if direct in (None, Cause.GLARE):
             return sure or found or direct

@@ -176,6 +176,10 @@ def test_a_barrel_that_is_plainly_wrong_is_named_before_poor_symbols(way, seed, 
     assert list(found) == [Cause.NOT_SET_UP, cause] and len(found[Cause.NOT_SET_UP]) == 1
 
 
+def test_a_clear_board_that_is_found_only_in_part_is_not_called_covered():
+    assert Cause.COVERED not in causes(spoiled("unspoiled", 9219)[1])
+
+
 def test_symbols_that_a_little_blur_has_made_faint_are_blamed_on_the_blur(table):
     assert next(iter(causes(cv2.GaussianBlur(table, (0, 0), 3.3)))) == Cause.BLUR
 
