@@ -170,7 +170,7 @@ def test_an_unusual_set_is_found_and_read(seed):
 
 
 @pytest.mark.parametrize("way", ["barrel missing", "barrel flipped"])
-@pytest.mark.parametrize(("seed", "cause"), [(33030, Cause.FAINT_SYMBOLS), (33068, Cause.ALIKE_SYMBOLS)])
+@pytest.mark.parametrize(("seed", "cause"), [(33030, Cause.FAINT_SYMBOLS), (9312, Cause.ALIKE_SYMBOLS)])
 def test_a_barrel_that_is_plainly_wrong_is_named_before_poor_symbols(way, seed, cause):
     found = causes(spoiled(way, seed)[1])
     assert list(found) == [Cause.NOT_SET_UP, cause] and len(found[Cause.NOT_SET_UP]) == 1
