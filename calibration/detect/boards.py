@@ -77,14 +77,15 @@ def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[in
     evidence = LineProfiles(view, mark, lattice.cells)
     start = Block(room, room, clear.columns, clear.rows)
     # On a ruled board the cells may be the crossings, of which there is one more each way than there are squares.
+    squares = place_board(evidence, start, size, False)
     for crossings in (True, False) if mark.ruled else (False,):
-        across, down = place_board(evidence, start, (size[0] - crossings, size[1] - crossings), crossings)
+        across, down = place_board(evidence, start, (size[0] - 1, size[1] - 1), True) if crossings else squares
         if not (across.sure and down.sure) or across.unseen_ends + down.unseen_ends > 2:
             continue
         block = Block(across.first, down.first, across.count, down.count)
         if mark.shape is Shape.SQUARE and evidence.lines_shown(block) < MOST_LINES:
             break
-        if crossings and not (evidence.pieces_on_crossings or _only_crossings_fit(evidence, mark, across, down)):
+        if crossings and not (evidence.pieces_on_crossings or _only_crossings(evidence, mark, across, down, squares)):
             continue
         if mark.ruled and not (crossings or across.marked_ends or down.marked_ends):
             break  # pieces on the outer crossings, seen at a slant, seem to stand in a further row and column
@@ -97,10 +98,11 @@ def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[in
     return _wrong_size(*measure_board(evidence, start), size)
 
 
-def _only_crossings_fit(evidence: LineProfiles, mark: Mark, across: Span, down: Span) -> bool:
+def _only_crossings(evidence: LineProfiles, mark: Mark, across: Span, down: Span, squares: tuple[Span, Span]) -> bool:
     """Whether a ruled board is plainly not one of squares, of which a row and a column are hidden."""
-    # The space between four large dots is round too.
-    if not mark.dot and evidence.pieces_in_squares(Block(across.first, down.first, across.count, down.count)):
+    block = Block(across.first, down.first, across.count, down.count)
+    # Dots mark the crossings as cells, and the space between four large ones is round too.
+    if not mark.dot and (all(span.sure for span in squares) or evidence.pieces_in_squares(block)):
         return False
     # Lines run right up to the outer crossings, so they show between the pieces there.
     return across.marked_ends and down.marked_ends and nothing_hidden(evidence, across, down)

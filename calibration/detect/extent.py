@@ -81,6 +81,7 @@ class _Lines:
         before = np.arange(len(marks)) < clear_first + (clear_count - 1) / 2
         # Whatever lies beyond a rim, spare pieces above all, is most likely off the board.
         self.on_board = 1 - 0.7 * np.where(before, profile.rims[:, 1], profile.rims[:, 0])
+        self.unseen = np.isnan(profile.marks[:, 0]) & np.isnan(profile.marks[:, 1])
         self.rim = profile.rims.max(axis=1) > 0.5
         self.outer_half = np.where(before, filled[:, 0], filled[:, 1])
         self.pieces_on_crossings = profile.pieces_on_crossings
@@ -97,6 +98,8 @@ class _Lines:
         by_marks = by_marks and self.marked[beyond_other_end] < BLANK
         if by_marks or marked * self.on_board[end] > CERTAIN:
             rival = self.wholly_marked[beyond_other_end]
+        if self.unseen[beyond_other_end]:
+            rival = PRESENT  # Out of the picture is not the same as blank.
         # A row of pieces can look like a rim. With a rim or pieces at the other end too, the board must lie so.
         other_end = beyond_other_end + beyond - end
         bounded = self.rim[beyond_other_end] or self.filled[other_end] - self.marked[other_end] > CERTAIN
@@ -111,11 +114,11 @@ def _place(profile: Profile, count: int, clear_first: int, clear_count: int, on_
     worth = lines.marked + lines.filled * lines.on_board + lines.wholly_filled
     # Spare pieces beside the board can make the place next to the right one seem a little better.
     firsts = 1 + np.argsort(-np.convolve(worth, np.ones(count), "valid")[1:-1], kind="stable")[:2]
-    spans = [_span(profile, lines, first, count, on_crossings) for first in firsts.tolist()]
+    spans = [_span(lines, first, count, on_crossings) for first in firsts.tolist()]
     return max(spans, key=lambda span: span.sure)
 
 
-def _span(profile: Profile, lines: _Lines, first: int, count: int, on_crossings: bool) -> Span:
+def _span(lines: _Lines, first: int, count: int, on_crossings: bool) -> Span:
     last = first + count - 1
     counted = np.setdiff1d(np.arange(first, last + 1), _unmarked_line(lines, first, last))
     inside = lines.filled[counted]
@@ -131,7 +134,7 @@ def _span(profile: Profile, lines: _Lines, first: int, count: int, on_crossings:
         and lines.wholly_marked[[first - 1, last + 1]].max() < PRESENT
     )
     marked_ends = bool(lines.marked[[first, last]].min() > BLANK)
-    return Span(first, count, bool(sure), _unseen_ends(profile, first, last), marked_ends)
+    return Span(first, count, bool(sure), int(lines.unseen[[first - 1, last + 1]].sum()), marked_ends)
 
 
 def _unmarked_line(lines: _Lines, first: int, last: int) -> list[int]:
@@ -149,10 +152,6 @@ def _measure(profile: Profile, clear_first: int, clear_count: int) -> Span:
     while last < len(support) - 2 and support[last + 1] > PRESENT:
         last += 1
     sure = last - first >= 2 and support[first : last + 1].mean() > 0.7
-    unseen = _unseen_ends(profile, first, last) + int((support[[first - 1, last + 1]] > PRESENT).sum())
+    unseen = int((lines.unseen | (support > PRESENT))[[first - 1, last + 1]].sum())
     rimmed = lines.rim[max(first - 2, 0) : first].any() and lines.rim[last + 1 : last + 3].any()
     return Span(first, max(last - first + 1, 2), bool(sure), unseen, rimmed=bool(rimmed))
-
-
-def _unseen_ends(profile: Profile, first: int, last: int) -> int:
-    return int(np.isnan(profile.marks[[first - 1, last + 1]]).all(axis=1).sum())

@@ -54,9 +54,12 @@ def _why_not(
     pyramid: Pyramid, size: tuple[int, int], smallest_px: float, failure: NoGrid, lattices: list[Lattice]
 ) -> Found | NoGrid:
     """A board that is only a little too small for the first search is found after all."""
-    another, enough_pixels = _is_another_board(failure, size), smallest_px >= SMALLEST_CELL_PX
-    part = None if another else plain_part(lattices, size)
+    part, enough_pixels = plain_part(lattices, size), smallest_px >= SMALLEST_CELL_PX
     plain = part and plain_problem(pyramid, part, size)
+    # Rings and the spaces between them make a larger grid, which runs along the diagonals of the true one.
+    diagonals = failure.problem is Problem.LARGER_GRID and plain is Problem.CUT_OFF and part and part.span <= max(size)
+    if another := _is_another_board(failure, size) and not diagonals:
+        plain = None
     # The weave of a cloth over the board might otherwise pass for a small board, or for one that is cut off.
     if enough_pixels and not plain:
         seeds = find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2)

@@ -15,6 +15,8 @@ from simulator.scene import Hand, Scene
 from tests.calibration.tables import EMPTY, FOUR_PLAYERS, MID_GAME, TWO_PLAYERS, barrels, error, studio
 from tools import grids
 from tools.fitting import samples
+from tools.stills.spoiling import SPOILING
+from tools.stills.staging import Table
 
 
 def find_error(table, scene, size=6):
@@ -125,6 +127,24 @@ def test_a_board_that_runs_out_of_the_picture_is_reported():
     table = studio(roll=0, tilt=0)
     cut = round(table.centres_px(EMPTY)[3:5, 0].mean())
     assert find_grid(table.shoot(EMPTY, 0)[:, :cut], 6, 6) == NoGrid(Problem.CUT_OFF, (4, 6))
+
+
+@pytest.mark.parametrize("seed", [34518, 34540, 34734])
+def test_the_table_does_not_stand_in_for_a_line_that_is_out_of_the_picture(seed):
+    photo = Table.from_seed(seed).photo()
+    assert find_grid(SPOILING["cropped"][1](photo), 6, 6).problem is Problem.CUT_OFF
+
+
+@pytest.mark.parametrize("seed", [34515, 34920, 34987])
+def test_the_diagonals_of_a_board_that_is_cut_off_are_no_larger_grid(seed):
+    photo = Table.from_seed(seed).photo()
+    assert find_grid(SPOILING["cropped"][1](photo), 6, 6).problem is Problem.CUT_OFF
+
+
+@pytest.mark.parametrize("seed", [9201, 34106, 34402])
+def test_squares_whose_last_lines_are_among_barrels_are_not_taken_for_crossings(seed):
+    photo = Table.from_seed(seed).photo()
+    assert error(find_grid(photo.picture_bgr, 6, 6), photo.grid.centres_px()) < 0.2
 
 
 @pytest.mark.parametrize("style", ["recess", "lines"])
