@@ -66,7 +66,8 @@ def inspect_frames(first: Frame, rest: Iterable[Frame], size: int) -> Inspection
     counts: Counter[Cause | None] = Counter()
     start: Inspection | None = None
     for now, started in _moments(_held(first, rest), size):
-        start = start or (now if started else None)
+        # Where symbols are faint, the referee begins a game even with a barrel that looks flipped.
+        start = start or (now if started and Cause.NOT_SET_UP not in now.perception.causes else None)
         cause = next(iter(now.perception.causes), None)
         latest[cause] = now
         counts[cause] += 1

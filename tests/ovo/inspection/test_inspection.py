@@ -176,6 +176,10 @@ def test_a_barrel_that_is_plainly_wrong_is_named_before_poor_symbols(way, seed, 
     assert list(found) == [Cause.NOT_SET_UP, cause] and len(found[Cause.NOT_SET_UP]) == 1
 
 
+def test_a_flipped_barrel_among_faint_symbols_is_not_good_although_a_game_would_begin():
+    assert list(causes(spoiled("barrel flipped", 9420)[1])) == [Cause.NOT_SET_UP, Cause.FAINT_SYMBOLS]
+
+
 def test_a_clear_board_that_is_found_only_in_part_is_not_called_covered():
     assert Cause.COVERED not in causes(spoiled("unspoiled", 9219)[1])
 
