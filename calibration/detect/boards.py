@@ -76,8 +76,8 @@ def _marked_board(pyramid: Pyramid, lattice: Lattice, mark: Mark, size: tuple[in
     view = Overhead(pyramid, lattice.grid, clear.grown(room))
     evidence = LineProfiles(view, mark, lattice.cells)
     start = Block(room, room, clear.columns, clear.rows)
-    # On a ruled board the cells may be the crossings, of which there is one more each way than there are squares.
     squares = place_board(evidence, start, size, False)
+    # On a ruled board the cells may be the crossings, of which there is one more each way than there are squares.
     for crossings in (True, False) if mark.ruled else (False,):
         across, down = place_board(evidence, start, (size[0] - 1, size[1] - 1), True) if crossings else squares
         if not (across.sure and down.sure) or across.unseen_ends + down.unseen_ends > 2:

@@ -58,10 +58,9 @@ def _why_not(
     plain = part and plain_problem(pyramid, part, size)
     # Rings and the spaces between them make a larger grid, which runs along the diagonals of the true one.
     diagonals = failure.problem is Problem.LARGER_GRID and plain is Problem.CUT_OFF and part and part.span <= max(size)
-    if another := _is_another_board(failure, size) and not diagonals:
-        plain = None
+    another = _is_another_board(failure, size) and not diagonals
     # The weave of a cloth over the board might otherwise pass for a small board, or for one that is cut off.
-    if enough_pixels and not plain:
+    if enough_pixels and (another or not plain):
         seeds = find_seeds(pyramid, smallest_px / 2.2, smallest_px / 1.2)
         if isinstance(small := search(pyramid, seeds, size, MOST_CELLS // 4), Found):
             return NoGrid(Problem.TOO_SMALL, size) if small.grid.cell_px() < smallest_px else small

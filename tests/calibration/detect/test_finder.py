@@ -129,14 +129,14 @@ def test_a_board_that_runs_out_of_the_picture_is_reported():
     assert find_grid(table.shoot(EMPTY, 0)[:, :cut], 6, 6) == NoGrid(Problem.CUT_OFF, (4, 6))
 
 
-@pytest.mark.parametrize("seed", [34518, 34540, 34734])
-def test_the_table_does_not_stand_in_for_a_line_that_is_out_of_the_picture(seed):
-    photo = Table.from_seed(seed).photo()
-    assert find_grid(SPOILING["cropped"][1](photo), 6, 6).problem is Problem.CUT_OFF
-
-
-@pytest.mark.parametrize("seed", [34515, 34920, 34987])
-def test_the_diagonals_of_a_board_that_is_cut_off_are_no_larger_grid(seed):
+@pytest.mark.parametrize(
+    "seed",
+    [
+        *(34518, 34540, 34734),  # The table could stand in for the line that is out of the picture.
+        *(34515, 34920, 34987),  # The diagonals make a larger grid.
+    ],
+)
+def test_a_board_that_is_cut_off_is_not_taken_for_a_whole_one(seed):
     photo = Table.from_seed(seed).photo()
     assert find_grid(SPOILING["cropped"][1](photo), 6, 6).problem is Problem.CUT_OFF
 
